@@ -1,0 +1,1 @@
+"""The ways in: MCP, the command line, the proxy, hooks and the Python API."""

@@ -1,0 +1,1 @@
+"""Keep and find: workspaces, pages, the index, ranking and token counts."""

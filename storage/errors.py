@@ -1,0 +1,71 @@
+"""What storage refuses, in the words that a model or a person reads."""
+
+from . import limits
+
+
+class CtxfsError(Exception):
+    """A failure whose message names the cause and what would work. Every way in shows it as is."""
+
+
+class BadPathError(CtxfsError):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"{path[:80]!r} is not a usable path. Use at most {limits.PATH_CHARACTERS} characters, "
+            'without "..", control characters, * ? or a closing @number: path="/notes/plan.md".'
+        )
+
+
+class UnknownPathError(CtxfsError):
+    def __init__(self, path: str, workspace: str, nearest: str | None) -> None:
+        guess = f'Did you mean path="{nearest}"? ' if nearest else ""
+        super().__init__(
+            f"Nothing is stored at {path} in workspace {workspace}. {guess}"
+            'read_file(path="/") lists what is; offload(file=…) stores a file from disk.'
+        )
+
+
+class TooLargeError(CtxfsError):
+    def __init__(self, what: str, limit: int) -> None:
+        super().__init__(
+            f"{what} is over the limit of {limit // limits.MEGABYTE} MB. Store it in parts."
+        )
+
+
+class BinaryFileError(CtxfsError):
+    def __init__(self, kind: str | None) -> None:
+        super().__init__(
+            f"This is a binary file ({kind or 'of unknown type'}), and ctxfs stores text. "
+            "Convert or unpack it first. For UTF-16 without a byte order mark, use "
+            "`ctxfs offload --encoding utf-16le`."
+        )
+
+
+class UnknownEncodingError(CtxfsError):
+    def __init__(self, encoding: str) -> None:
+        super().__init__(
+            f"Unknown encoding {encoding!r}. Use a name such as utf-8, windows-1252 or shift_jis."
+        )
+
+
+class DiskFullError(CtxfsError):
+    def __init__(self, folder: object) -> None:
+        super().__init__(
+            f"Not stored: the disk that holds {folder} is full. Free some space, "
+            "for example with `ctxfs prune`."
+        )
+
+
+class StoreError(CtxfsError):
+    def __init__(self, where: object, cause: object) -> None:
+        super().__init__(
+            f"The store at {where} cannot be used: {cause}. Nothing in it was changed. "
+            "`ctxfs doctor` checks it; CTXFS_HOME names another data folder."
+        )
+
+
+class NewerFormatError(CtxfsError):
+    def __init__(self, found: int, known: int) -> None:
+        super().__init__(
+            f"This store has format {found}, and this ctxfs reads up to {known}. "
+            "It was left untouched: upgrade ctxfs."
+        )

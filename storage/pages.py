@@ -1,0 +1,50 @@
+"""How a file is cut into pages.
+
+A page of text is whole lines, so no character and no match spans two pages. Its name is the hash
+of its bytes, so the same text is kept once.
+"""
+
+import enum
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# Small enough that a search can afford to rank every line of a few dozen pages.
+TEXT_BYTES = 4096
+_BINARY_BYTES = 256 * 1024
+
+
+class Stream(enum.IntEnum):
+    """What a file holds. The numbers are stored."""
+
+    TEXT = 0
+    """UTF-8, read and searched."""
+    ORIGINAL = 1
+    """The bytes that were given, where they are not the text itself."""
+    MESSAGES = 2
+    """The messages that a transcript was rendered from."""
+
+
+@dataclass(frozen=True)
+class Page:
+    id: int
+    first_line: int
+    text: str
+
+
+def cut(stream: Stream, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
+    """Each page with where it starts: a line number in text, else a byte number."""
+    at = 0
+    while at < len(data):
+        if stream is Stream.TEXT:
+            end = data.find(b"\n", at + TEXT_BYTES) + 1 or len(data)
+        else:
+            end = at + _BINARY_BYTES
+        body = data[at:end]
+        yield start, body
+        start += body.count(b"\n") if stream is Stream.TEXT else len(body)
+        at = end
+
+
+def digest(body: bytes) -> bytes:
+    return hashlib.sha256(body).digest()

@@ -1,0 +1,227 @@
+"""A workspace's files, kept as pages. This is the only truth: everything else is derived.
+
+A write is durable when it returns. A file's lines never change: writing its path again adds a
+version, and appending only adds lines.
+"""
+
+import dataclasses
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from . import limits, pages, paths, schema
+from .content import Content
+from .database import Sqlite
+from .errors import StoreError, TooLargeError, UnknownPathError
+from .pages import Page, Stream
+from .text import split_lines
+from .workspace import Workspace
+
+FILE_COLUMNS = "files.id, path, version, newest, title, size, lines, written"
+_MOST_PAGES_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class File:
+    id: int
+    path: str
+    version: int
+    newest: bool
+    title: str
+    size: int
+    """Of the text, in bytes."""
+    lines: int
+    written: float
+
+    @property
+    def address(self) -> str:
+        """The path that leads to this very version."""
+        return self.path if self.newest else f"{self.path}@{self.version}"
+
+
+class Store:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        try:
+            workspace.create_folder()
+        except OSError as error:
+            raise StoreError(workspace.folder, error.strerror) from error
+        self.database = Sqlite(workspace.folder / "store.db")
+        schema.migrate(self.database)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Makes several reads and writes one atomic step, with no other writer between them."""
+        return self.database.writing()
+
+    def write(self, path: str, content: Content, title: str = "") -> File:
+        """Stores a new version, unless the newest one already holds exactly this content."""
+        path, text = paths.writable(path), content.text.encode()
+        original = content.original or b""
+        if len(text) > limits.FILE_BYTES:
+            raise TooLargeError("The text", limits.FILE_BYTES)
+        with self.writing():
+            old = self.find(path)
+            if old and old.size == len(text) and self.original(old) == (original or text):
+                return old
+            self.database.require_room(len(text) + len(original))
+            self.database.run("UPDATE files SET newest = 0 WHERE path = ?", path)
+            version = old.version + 1 if old else 1
+            columns = (path, version, True, title, len(text), _count_lines(text), time.time())
+            [(file_id,)] = self.database.run(
+                "INSERT INTO files (path, version, newest, title, size, lines, written)"
+                " VALUES (?, ?, CAST(? AS INTEGER), ?, ?, ?, ?) RETURNING id",
+                *columns,
+            )
+            self._add_pages(file_id, Stream.TEXT, text, 1)
+            self._add_pages(file_id, Stream.ORIGINAL, original, 1)
+        return File(file_id, *columns)
+
+    def append(self, file: File, lines: str, messages: bytes = b"") -> File:
+        """Adds whole lines, and the messages behind them. Find `file` in the same `writing`."""
+        text = lines.encode()
+        size, count, now = file.size + len(text), file.lines + _count_lines(text), time.time()
+        with self.writing():
+            self.database.require_room(len(text) + len(messages))
+            self._extend(file.id, Stream.TEXT, text)
+            self._extend(file.id, Stream.MESSAGES, messages)
+            self.database.run(
+                "UPDATE files SET size = ?, lines = ?, written = ? WHERE id = ?",
+                *(size, count, now, file.id),
+            )
+        return dataclasses.replace(file, size=size, lines=count, written=now)
+
+    def find(self, path: str) -> File | None:
+        """The newest version of a path, or the one that `path@2` names."""
+        path, version = paths.split_version(paths.normalize(path))
+        rows = self.database.run(
+            f"SELECT {FILE_COLUMNS} FROM files WHERE path = ? AND version BETWEEN ? AND ?"
+            " ORDER BY version DESC LIMIT 1",
+            *(path, version or 1, 2**31 - 1 if version is None else version),
+        )
+        return File(*rows[0]) if rows else None
+
+    def get(self, path: str) -> File:
+        if file := self.find(path):
+            return file
+        raise self.unknown(path)
+
+    def unknown(self, path: str) -> UnknownPathError:
+        from rapidfuzz import fuzz, process
+
+        path = paths.normalize(path)
+        stored = [file.path for file in self.files("/")]
+        nearest = process.extractOne(path, stored, scorer=fuzz.WRatio, score_cutoff=88)
+        return UnknownPathError(path, self.workspace.name, nearest[0] if nearest else None)
+
+    def files(self, scope: str) -> list[File]:
+        """The file, or the newest versions in the folder or glob, in order of path."""
+        scope = paths.normalize(scope)
+        file = self.find(scope)
+        start = "/" if paths.is_glob(scope) and scope.count("/") == 1 else paths.fixed_start(scope)
+        rows = self.database.run(
+            f"SELECT {FILE_COLUMNS} FROM files WHERE path >= ? AND path < ? AND newest = 1"
+            " ORDER BY path",
+            *(start, start + "\U0010ffff"),
+        )
+        if paths.is_glob(scope):
+            import re2
+
+            matches = re2.compile(paths.glob_pattern(scope)).fullmatch
+            rows = [row for row in rows if matches(row[1])]
+        return ([file] if file else []) + [File(*row) for row in rows]
+
+    def pages(self, file: File, line: int = 1) -> Iterator[Page]:
+        """The pages from the one that holds `line`, fetched only as they are consumed."""
+        [(start,)] = self.database.run(
+            "SELECT max(start) FROM links WHERE file = ? AND stream = 0 AND start <= ?",
+            *(file.id, line),
+        )
+        wanted = 2
+        while start is not None:
+            rows = self.database.run(
+                "SELECT page, start, body FROM links JOIN pages ON pages.id = page"
+                " WHERE file = ? AND links.stream = 0 AND start >= ? ORDER BY start LIMIT ?",
+                *(file.id, start, wanted),
+            )
+            yield from (Page(page, first, body.decode()) for page, first, body in rows)
+            start = rows[-1][1] + 1 if len(rows) == wanted else None
+            wanted = min(wanted * 4, _MOST_PAGES_AT_ONCE)
+
+    def lines(self, file: File, start: int = 1) -> Iterator[str]:
+        for page in self.pages(file, start):
+            yield from split_lines(page.text)[max(0, start - page.first_line) :]
+
+    def text(self, file: File) -> str:
+        return self.stream(file, Stream.TEXT).decode()
+
+    def original(self, file: File) -> bytes:
+        return self.stream(file, Stream.ORIGINAL) or self.stream(file, Stream.TEXT)
+
+    def stream(self, file: File, stream: Stream) -> bytes:
+        rows = self.database.run(
+            "SELECT body FROM links JOIN pages ON pages.id = page"
+            " WHERE file = ? AND links.stream = ? ORDER BY start",
+            *(file.id, stream.value),
+        )
+        return b"".join(body for (body,) in rows)
+
+    def memo(self, file: File, name: str) -> str | None:
+        """A small value kept with a file and deleted with it, such as its cached summary."""
+        rows = self.database.run(
+            "SELECT value FROM memos WHERE file = ? AND name = ?", file.id, name
+        )
+        return rows[0][0] if rows else None
+
+    def set_memo(self, file: File, name: str, value: str) -> None:
+        with self.writing():
+            self.database.run(
+                "INSERT INTO memos VALUES (?, ?, ?)"
+                " ON CONFLICT (file, name) DO UPDATE SET value = excluded.value",
+                *(file.id, name, value),
+            )
+
+    def _add_pages(self, file_id: int, stream: Stream, data: bytes, start: int) -> None:
+        links: list[tuple[int, int, bytes, int]] = []
+
+        def new_pages() -> Iterator[tuple[int, bytes, bytes]]:
+            for first, body in pages.cut(stream, data, start):
+                digest = pages.digest(body)
+                links.append((file_id, first, digest, stream.value))
+                yield stream.value, digest, body
+
+        self.database.run_many(
+            "INSERT INTO pages (stream, hash, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+            new_pages(),
+        )
+        self.database.run_many(
+            "INSERT INTO links SELECT ?, stream, ?, id FROM pages WHERE hash = ? AND stream = ?",
+            links,
+        )
+
+    def _extend(self, file_id: int, stream: Stream, data: bytes) -> None:
+        """Appends to a stream. A short last page is replaced, so that small turns share pages."""
+        if not data:
+            return
+        last = self.database.run(
+            "SELECT start, page, body FROM links JOIN pages ON pages.id = page"
+            " WHERE file = ? AND links.stream = ? ORDER BY start DESC LIMIT 1",
+            *(file_id, stream.value),
+        )
+        start, page, body = last[0] if last else (1, 0, b"")
+        self.database.run(
+            "DELETE FROM links WHERE file = ? AND stream = ? AND start = ?",
+            *(file_id, stream.value, start),
+        )
+        self._add_pages(file_id, stream, body + data, start)
+        self.database.run(
+            "DELETE FROM pages WHERE id = ? AND NOT EXISTS (SELECT 1 FROM links WHERE page = ?)",
+            *(page, page),
+        )
+
+
+def _count_lines(text: bytes) -> int:
+    return text.count(b"\n") + (text[-1:] not in (b"", b"\n"))

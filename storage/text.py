@@ -1,0 +1,69 @@
+"""Bytes to text, text to lines, and what of a line is worth showing.
+
+Lines end at `\\n` and nowhere else, as in grep and sed, and no function here changes their count.
+"""
+
+import re
+
+import webencodings
+
+from .errors import UnknownEncodingError
+
+# Terminal escapes: colour and cursor codes, titles and links, character set switches.
+_ESCAPE = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0-9A-B]|[=>78M])"
+)
+# What CI runners put before every line. GitHub and Azure write seven decimals; GitLab writes six
+# and a stream number. A service's own timestamps have neither shape, and stay.
+_RUNNER_TIME = re.compile(
+    r"\n\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(?:\dZ ?|Z [0-9a-f]{2}[OE][ +])"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def decode(data: bytes, encoding: str = "utf-8") -> str:
+    """A byte order mark decides, else `encoding`. A bad byte becomes U+FFFD."""
+    try:
+        return webencodings.decode(data, encoding)[0]
+    except LookupError:
+        raise UnknownEncodingError(encoding) from None
+
+
+def encodable(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate, which JSON allows and UTF-8 does not."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def split_lines(text: str) -> list[str]:
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def undecorated(text: str) -> str:
+    """One or many lines without terminal escapes, CI timestamps and the CR of a CRLF."""
+    if "\x1b" in text:
+        text = _ESCAPE.sub("", text)
+    if "Z" in text:
+        text = _RUNNER_TIME.sub("\n", "\n" + text)[1:]
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").removesuffix("\r")
+    return text
+
+
+def printable(text: str) -> str:
+    """Control characters as visible symbols, so that stored text cannot move a cursor."""
+    return _CONTROL.sub(_symbol, text)
+
+
+def _symbol(control: re.Match[str]) -> str:
+    code = ord(control[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def one_line(text: str, width: int) -> str:
+    """A title or label: the start of the text, safe to put inside a line of a reply."""
+    flat = printable(" ".join(encodable(undecorated(text[: width * 20])).split()))
+    return flat if len(flat) <= width else flat[: width - 1] + "…"

@@ -1,0 +1,1 @@
+"""Text to less text: previews, replies, transcripts, summaries and compaction."""
