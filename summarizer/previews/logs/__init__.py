@@ -1,0 +1,2 @@
+def preview(text: str, name: str, budget: int) -> str | None:
+    return None

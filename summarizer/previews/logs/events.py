@@ -1,0 +1,67 @@
+"""The kind of event that a log line reports: the line without what varies between repeats."""
+
+import functools
+import re
+
+from ....storage.text import undecorated
+
+VARIES = "#"
+_REACH = 500  # characters; lines that agree this far are one event
+
+# How test runners open a line about one test. The rest is its name, in which numbers matter.
+_TEST_RESULT = re.compile(
+    r"\s*(?:\[gw\d+\] (?:\[ *\d+%\] )?)?"
+    r"(?:(?:FAIL|PASS|XFAIL|XPASS|SKIP)(?:ED|PED)?\b|--- [A-Z]+:|=== [A-Z]+ |(?:not )?ok \d"
+    r"|[✓✔√✕✖✗✘×●]|\d+\) |\[ +[A-Z]+ +\] |(?:Failed|Passed) [\w.]+\.|rspec |___+ "
+    r"|test .* \.\.\. |.* > .* (?:FAILED|PASSED)$)"
+)
+_RUN_DETAIL = re.compile(r"\[gw\d+\] |\[ *\d+%\]|[(\[] *\d[\d.]* ?m?s[)\]]")
+# Words whose digits tell events apart. Each branch opens with a literal, which `re` finds fast.
+_NAME = re.compile(
+    r"test(?<![a-z]test)[_A-Z\d.]|Test|::(?<=[\w\]]::)[A-Za-z_]+\w*(?!\S*\d:)|\.spec\."
+    r"|HTTP/[\d.]+\"? \d{3}|error(?:\[| )[A-Z]{1,3}\d{3,4}\b"
+)
+_REST_OF_NAME = re.compile(r"[^\s\[]*(?:\[[^\]]*\]\S*)?")
+
+_ZEROED = str.maketrans("123456789", "000000000")
+_CALENDAR = re.compile(
+    r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:0+ )?)?"
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?=[ /-]+0)"
+)
+_WORD_WITH_DIGIT = re.compile(r"(?<![\w-])(?=[\w-]*0)[\w-]+", re.ASCII)
+_ID = re.compile(r"(?:0x)?[0a-f]{6,}|0x[0a-f]+|(?:[^0]*0+[^0]+0).*", re.IGNORECASE)
+_NUMBER = re.compile(r"-?0+")
+_ADJACENT = re.compile(r"#(?:[ .,:/+-]*#)+")
+_LEADING = re.compile(r"(?:\[[# ]+\]|#|[ :|,-])*")
+
+
+def event_kind(line: str) -> str:
+    """A readable template, equal for lines that differ only in times, ids, numbers or addresses.
+
+    Test names, error codes and HTTP statuses are kept as they are.
+    """
+    line = undecorated(line[:_REACH])
+    if _TEST_RESULT.match(line):
+        return " ".join(_RUN_DETAIL.sub("", line).split())
+    parts: list[str] = []
+    done = 0
+    while name := _NAME.search(line, done):
+        start = max(done, line.rfind(" ", done, name.start()) + 1)
+        rest = _REST_OF_NAME.match(line, name.end())
+        end = rest.end() if rest else name.end()
+        parts += _masked(line[done:start].translate(_ZEROED), not done), line[start:end]
+        done = end
+    parts.append(_masked(line[done:].translate(_ZEROED), not done))
+    return " ".join(filter(None, parts)) or (VARIES if line.strip() else "")
+
+
+@functools.lru_cache(maxsize=4096)
+def _masked(zeroed: str, opens_line: bool) -> str:
+    """With every digit made 0, most lines of a log are the same few strings, so the cache hits."""
+    text = _WORD_WITH_DIGIT.sub(_masked_word, _CALENDAR.sub("0", zeroed))
+    text = _ADJACENT.sub(VARIES, " ".join(text.split()))
+    return _LEADING.sub("", text, count=1) if opens_line else text
+
+
+def _masked_word(word: re.Match[str]) -> str:
+    return VARIES if _ID.fullmatch(word[0]) else _NUMBER.sub(VARIES, word[0])
