@@ -15,6 +15,9 @@ Kind = Literal[
     "notes",  # the calling model's own account
 ]
 
+Slot = tuple[str | int, ...]
+"""The keys and indexes that lead to a place in a message's JSON."""
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -28,6 +31,12 @@ class Entry:
     arguments: Mapping[str, Any] = field(default_factory=dict[str, Any])
     failed: bool = False
     """Of a result that the format, or its exit status, marks as an error."""
+    label: str = ""
+    """What a host's text is, where its header should say so."""
+    attachments: int = 0
+    """How many images and other media the text only names."""
+    slots: tuple[Slot, ...] = field(default=(), compare=False)
+    """Where the text or the arguments lie, if compaction may replace them."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,11 @@ class Message:
     raw: Any
     """The JSON value that it was read from, unchanged."""
     entries: tuple[Entry, ...]
+
+    @property
+    def is_turn(self) -> bool:
+        """False for prompts, reminders and notes, which come and go in one same conversation."""
+        return any(entry.kind not in ("system", "host", "notes") for entry in self.entries)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,115 @@
+"""Every provider's and host's messages, read into the one model.
+
+A format is a function that gives the entries of one record, or None if the record is not its own.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...storage.errors import CtxfsError
+from ...storage.text import one_line
+from ..messages import Entry, Message
+from . import (
+    anthropic,
+    claude_code,
+    codex,
+    gemini,
+    langchain,
+    openai_chat,
+    openai_responses,
+    opencode,
+    plain,
+    wording,
+)
+from .context import Context
+from .values import Record, as_json, dump, items, parsed, record
+
+Format = Callable[[Record, Context], list[Entry] | None]
+
+PROVIDERS: tuple[Format, ...] = (
+    anthropic.read,
+    openai_chat.read,
+    openai_responses.read,
+    langchain.read,
+)
+HOSTS: tuple[Format, ...] = (
+    claude_code.read,
+    codex.read,
+    gemini.read,
+    opencode.read,
+)
+
+
+def read_messages(value: object) -> list[Message]:
+    """From a list, an object with `messages`, or any text that `read_file` takes."""
+    return read_file(value) if isinstance(value, str) else _required(_unpacked(value), Context())
+
+
+def read_file(text: str, context: Context | None = None) -> list[Message]:
+    """From JSON, JSON Lines or `User:` and `Assistant:` lines."""
+    text = text.removeprefix("\ufeff")
+    context = context or Context()
+    if not text.lstrip().startswith(("{", "[")):
+        return _required(plain.records(text), context)
+    try:
+        value = json.loads(text)
+    except RecursionError:
+        raise CtxfsError(wording.TOO_DEEP) from None
+    except ValueError as error:
+        is_lines = record(parsed(text.lstrip().partition("\n")[0]))
+        if records := _lines(text) if is_lines else plain.records(text):
+            return _required(records, context)
+        raise CtxfsError(wording.not_json(error)) from None
+    return _required(_unpacked(value), context)
+
+
+def read_more(text: str, context: Context) -> list[Message]:
+    """From the lines that a host added to a file since it was read with this `context`."""
+    return _read(_lines(text), context)
+
+
+def _unpacked(value: object) -> list[Any]:
+    value = as_json(value)
+    fields = record(value)
+    if not (listed := items(fields.get("messages", fields.get("input")))):
+        return [fields] if fields and "messages" not in fields else items(value)
+    system = fields.get("system") or fields.get("instructions")
+    return ([{"role": "system", "content": system}] if system else []) + listed
+
+
+def _lines(text: str) -> list[Any]:
+    """A damaged line stays as text. A damaged last line is still being written, and is left."""
+    *whole, last = text.split("\n")
+    records = [record(parsed(line)) or line for line in whole if line.strip()]
+    return [*records, final] if (final := record(parsed(last))) else records
+
+
+def _required(records: Sequence[Any], context: Context) -> list[Message]:
+    if messages := _read(records, context):
+        return messages
+    raise CtxfsError(wording.NO_MESSAGES)
+
+
+def _read(records: Sequence[Any], context: Context) -> list[Message]:
+    messages: list[Message] = []
+    unknown: list[int] = []
+    for n, raw in enumerate(records):
+        if (entries := _first(HOSTS, raw, context)) is not None:
+            context.from_host = True
+            messages += [Message(raw, tuple(map(context.link, entries)))] if entries else []
+        elif (entries := _first(PROVIDERS, raw, context)) is not None:
+            messages.append(Message(raw, tuple(map(context.link, entries))))
+        else:
+            unknown.append(n)
+            messages += [Message(raw, (Entry("host", raw),))] if isinstance(raw, str) else []
+    # Hosts add new kinds of bookkeeping with every release; a provider's list holds none.
+    if unknown and not context.from_host:
+        shown = one_line(dump(records[unknown[0]]), 60)
+        raise CtxfsError(wording.not_a_message(unknown[0] + 1, shown))
+    return messages
+
+
+def _first(formats: Sequence[Format], raw: object, context: Context) -> list[Entry] | None:
+    found = (read(record(raw), context) for read in formats)
+    return next((entries for entries in found if entries is not None), None)
