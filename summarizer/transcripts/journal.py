@@ -1,0 +1,157 @@
+"""A transcript in the store: its text, and beside it one JSON line for each message.
+
+That line holds the original and says where its entries are in the text, so nothing is ever parsed
+back out of stored text, and a later change to a reader cannot shift a citation.
+"""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...storage.content import Content
+from ...storage.pages import Stream
+from ...storage.store import File, Store
+from ...storage.text import one_line, split_lines
+from ..formats.values import digest
+from ..messages import Cited, Entry, Message
+from . import rendering
+
+_TITLE_WIDTH = 80
+_FEWEST_TITLE_WORDS = 3  # fewer is a greeting
+
+
+@dataclass(frozen=True)
+class Stored:
+    raw: Any
+    key: str
+    is_turn: bool
+    grown: bool
+    """It is the turn before it again, with more entries. Only those are listed."""
+    entries: list[dict[str, Any]]
+    """The fields of each, with `line` (its header) and `last` in place of its text."""
+
+
+@dataclass
+class Keys:
+    """Enough to tell which of a history's messages are stored already."""
+
+    turns: list[str]
+    others: list[str]
+
+
+def key_of(entries: Sequence[Entry]) -> str:
+    """What a message says, not how it is wrapped: callers move `cache_control` on every turn."""
+    said = (
+        f"{e.kind}\0{e.call_id}\0{e.text}\0"
+        + (json.dumps([e.tool, e.arguments], sort_keys=True) if e.kind == "call" else "")
+        for e in entries
+    )
+    return digest("\0".join(said))
+
+
+def create(store: Store, path: str, earlier: Sequence[Stored] = (), of: File | None = None) -> File:
+    """An empty transcript, or one that starts with the `earlier` messages `of` another."""
+    file = store.write(path, Content(""), of.title if of and earlier else "")
+    last = max((entry["last"] for message in earlier for entry in message.entries), default=0)
+    lines = split_lines(store.text(of))[:last] if of else []
+    return store.append(file, "".join(f"{line}\n" for line in lines), _encoded(earlier))
+
+
+def append(store: Store, file: File, messages: Sequence[Message], grown_by: int = 0) -> File:
+    """With `grown_by`, the first message is the last turn again with that many more entries."""
+    failed = rendering.failed_calls(messages)
+    line = file.lines + 1
+    texts: list[str] = []
+    added: list[Stored] = []
+    for message in messages:
+        places: list[dict[str, Any]] = []
+        for entry in message.entries[-grown_by:]:
+            if entry.text or entry.kind in ("call", "result"):
+                texts.append(rendering.render(entry, entry.failed or id(entry) in failed))
+                following = line + texts[-1].count("\n")
+                places.append(_place(entry, line, following - 1))
+                line = following
+        key = key_of(message.entries)
+        added.append(Stored(message.raw, key, message.is_turn, grown_by > 0, places))
+        grown_by = 0
+    return _titled(store, store.append(file, "".join(texts), _encoded(added)), messages)
+
+
+def load(store: Store, file: File, turns: int | None = None) -> list[Stored]:
+    """All messages, or those before turn number `turns`, counted from 0."""
+    messages: list[Stored] = []
+    seen = 0
+    for line in store.stream(file, Stream.MESSAGES).splitlines():
+        message = Stored(**json.loads(line))
+        seen += message.is_turn and not message.grown
+        if turns is not None and seen > turns:
+            break
+        messages.append(message)
+    return messages
+
+
+def by_turn(messages: Sequence[Stored]) -> list[Stored]:
+    """The turns alone, each in its latest form and with all its entries."""
+    turns: list[Stored] = []
+    for message in messages:
+        if message.grown:
+            turns[-1] = dataclasses.replace(message, entries=turns[-1].entries + message.entries)
+        elif message.is_turn:
+            turns.append(message)
+    return turns
+
+
+def cited(store: Store, file: File, messages: Sequence[Stored]) -> list[Cited]:
+    lines = split_lines(store.text(file))
+    entries: list[Cited] = []
+    for place in (place for message in messages for place in message.entries):
+        fields = {name: value for name, value in place.items() if name not in ("line", "last")}
+        text = "" if place["kind"] == "call" else "\n".join(lines[place["line"] : place["last"]])
+        entries.append(Cited(Entry(text=text, **fields), place["line"]))
+    return entries
+
+
+def keys(store: Store, file: File) -> Keys:
+    if remembered := store.memo(file, "keys"):
+        return Keys(**json.loads(remembered))
+    messages = load(store, file)
+    turns = [message.key for message in by_turn(messages)]
+    return Keys(turns, [message.key for message in messages if not message.is_turn])
+
+
+def remember_keys(store: Store, file: File, known: Keys | None) -> None:
+    """None forgets them: they are then read from the messages when next needed."""
+    store.set_memo(file, "keys", json.dumps(vars(known)) if known else "")
+
+
+def _place(entry: Entry, line: int, last: int) -> dict[str, Any]:
+    names = ("kind", "tool", "call_id", "arguments", "failed", "label")
+    fields = {name: value for name in names if (value := getattr(entry, name))}
+    return {**fields, "line": line, "last": last}
+
+
+def _encoded(messages: Sequence[Stored]) -> bytes:
+    lines = (json.dumps(vars(m), ensure_ascii=False, separators=(",", ":")) for m in messages)
+    return "".join(f"{line}\n" for line in lines).encode(errors="surrogatepass")
+
+
+def _titled(store: Store, file: File, messages: Sequence[Message]) -> File:
+    """A hook may record a conversation before it has a subject, so the title can come later."""
+    if _tells_subject(file.title) or not (title := title_of(messages)):
+        return file
+    if file.title and not _tells_subject(title):
+        return file
+    store.database.run("UPDATE files SET title = ? WHERE id = ?", title, file.id)
+    return dataclasses.replace(file, title=title)
+
+
+def title_of(messages: Sequence[Message]) -> str:
+    said = (e.text for m in messages for e in m.entries if e.kind in ("user", "notes"))
+    titles = [one_line(text.lstrip("# \n"), _TITLE_WIDTH) for text in said]
+    return next(filter(_tells_subject, titles), titles[0] if titles else "")
+
+
+def _tells_subject(title: str) -> bool:
+    return len(title.split()) >= _FEWEST_TITLE_WORDS or not title.isascii()

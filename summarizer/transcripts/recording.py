@@ -1,0 +1,154 @@
+"""Stores what is new in a history. Nothing stored is ever changed: a different past is a fork."""
+
+import itertools
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...storage.store import File, Store
+from ..messages import Entry, Message
+from . import journal, names, seam
+from .alignment import Alignment, align
+from .journal import Keys
+
+
+@dataclass(frozen=True)
+class Recorded:
+    file: File
+    numbers: Sequence[int | None] = ()
+    """For each message given, its turn in the transcript. None if it is no turn."""
+    reach: int | None = None
+    """How many turns are this history's, if the transcript goes on: the rest may be another's."""
+    cut: seam.Seam | None = None
+    forked_from: File | None = None
+
+
+@dataclass(frozen=True)
+class _Match:
+    file: File
+    known: Keys
+    alignment: Alignment
+    grown_by: int = 0
+
+    @property
+    def at_end(self) -> bool:
+        return self.alignment.end == len(self.known.turns)
+
+
+def record(
+    store: Store, messages: Sequence[Message], session: str | None = None, notes: str = ""
+) -> Recorded:
+    noted = [Message(None, (Entry("notes", notes),))] if notes else []
+    cut = _seam(store, messages)
+    sent = [*(seam.removed(messages, cut) if cut else messages), *noted]
+    keys = [journal.key_of(message.entries) for message in sent]
+    path = cut.path if cut else _path(session, sent, keys)
+    with store.writing():
+        family = names.family(store, path) if messages else []
+        if not family:
+            family = [store.find(path) or journal.create(store, path)]
+        matches = [_match(store, file, messages, keys, cut, family[0]) for file in family]
+        best = max(filter(None, matches), key=lambda m: (len(m.alignment.numbers), m.at_end))
+        has_news = len(best.alignment.numbers) < sum(message.is_turn for message in messages)
+        forks = not best.at_end and (has_news or bool(notes))
+        match = _fork(store, best, path) if forks else best
+        numbers = _numbers(sent, match.alignment)
+        rows = zip(sent, keys, numbers, strict=True)
+        file = _add(store, match, (row for row in rows if row[0].entries or row[0].raw))
+    reach = None if match.at_end else match.alignment.end
+    return Recorded(file, numbers[: len(messages)], reach, cut, best.file if forks else None)
+
+
+def add_aliases(store: Store, file: File, aliases: Mapping[str, str]) -> None:
+    """Notes the keys of turns that compaction shortened, each with the key of its original."""
+    with store.writing():
+        store.set_memo(file, "aliases", json.dumps({**aliases_of(store, file), **aliases}))
+
+
+def aliases_of(store: Store, file: File) -> dict[str, str]:
+    return json.loads(store.memo(file, "aliases") or "{}")
+
+
+def _seam(store: Store, messages: Sequence[Message]) -> seam.Seam | None:
+    """The cut that the history starts at, unless its transcript is gone or elsewhere."""
+    cut = seam.find(messages)
+    file = store.find(cut.path) if cut and names.path_of(cut.path) == cut.path else None
+    return cut if cut and file and cut.turns <= len(journal.keys(store, file).turns) else None
+
+
+def _path(session: str | None, messages: Sequence[Message], keys: Sequence[str]) -> str:
+    if session and session.strip():
+        return names.path_of(session)
+    first = next((n for n, message in enumerate(messages) if message.is_turn), len(messages) - 1)
+    return names.path_of(names.made_up(journal.title_of([messages[first]]), keys[first]))
+
+
+def _match(
+    store: Store,
+    file: File,
+    messages: Sequence[Message],
+    keys: Sequence[str],
+    cut: seam.Seam | None,
+    named: File,
+) -> _Match | None:
+    known, start = journal.keys(store, file), cut.turns if cut else 0
+    if cut and file != named and known.turns[:start] != journal.keys(store, named).turns[:start]:
+        return None
+    if not messages:  # notes alone go to the end
+        return _Match(file, known, Alignment([], len(known.turns)))
+    aliases = aliases_of(store, file)
+    turns = [n for n, message in enumerate(messages) if message.is_turn]
+    alignment = align([aliases.get(keys[n], keys[n]) for n in turns], known.turns, start)
+    following = turns[len(alignment.numbers) :]
+    if following and alignment.end == len(known.turns) - 1:
+        # Hosts save a turn while its tools run, and callers add blocks to their last message.
+        entries = messages[following[0]].entries
+        for size in range(1, len(entries)):
+            if journal.key_of(entries[:size]) == known.turns[-1]:
+                whole = Alignment([*alignment.numbers, alignment.end], len(known.turns))
+                return _Match(file, known, whole, len(entries) - size)
+    return _Match(file, known, alignment)
+
+
+def _fork(store: Store, match: _Match, path: str) -> _Match:
+    end = match.alignment.end
+    shared = journal.load(store, match.file, end) if end else []
+    file = journal.create(store, names.next_fork(store, path), shared, match.file)
+    add_aliases(store, file, aliases_of(store, match.file))
+    return _Match(file, journal.keys(store, file), match.alignment)
+
+
+def _numbers(messages: Sequence[Message], alignment: Alignment) -> list[int | None]:
+    numbers = itertools.chain(alignment.numbers, itertools.count(alignment.end))
+    return [next(numbers) if message.is_turn else None for message in messages]
+
+
+def _add(store: Store, match: _Match, sent: Iterable[tuple[Message, str, int | None]]) -> File:
+    """Appends the new turns, and whatever else the transcript lacks."""
+    file, end = match.file, match.alignment.end
+    turns, others = [*match.known.turns], [*match.known.others]
+    unmatched = Counter(others)
+    new: list[Message] = []
+    for message, key, number in sent:
+        if number is None:
+            if message.is_turn:  # another program's summary, in place of the turns that it dropped
+                message = Message(
+                    message.raw, tuple(Entry("host", e.text) for e in message.entries)
+                )
+                key = journal.key_of(message.entries)
+            unmatched[key] -= 1
+            # After a new turn it is new too, even if the host has said the same before.
+            if unmatched[key] < 0 or (len(turns) > end and message.raw is not None):
+                others.append(key)
+                new.append(message)
+        elif number >= end:
+            turns.append(key)
+            new.append(message)
+        elif number == end - 1 and match.grown_by:
+            turns[-1] = key
+            file = journal.append(store, file, [message], match.grown_by)
+    if (known := Keys(turns, others)) != match.known:
+        file = journal.append(store, file, new)
+        journal.remember_keys(store, file, known)
+    return file

@@ -1,0 +1,34 @@
+"""A transcript's summary, always built from its original messages and kept until they change."""
+
+import functools
+
+from ...storage.store import File, Store
+from ..formats.values import digest
+from ..summary import Writer, summarize
+from . import journal
+
+
+def summary_of(
+    store: Store, file: File, max_tokens: int, writer: Writer | None, turns: int | None = None
+) -> str:
+    """Of the whole transcript, or of its first `turns` turns."""
+    if max_tokens <= 0:
+        return ""
+    # A transcript only grows, so its size stands for its content.
+    key = digest(repr((_version(), file.size, turns, writer and writer.identity)))
+    memo = f"summary {max_tokens}"
+    cached_key, _, text = (store.memo(file, memo) or "").partition("\n")
+    if cached_key == key:
+        return text
+    entries = journal.cited(store, file, journal.load(store, file, turns))
+    summary = summarize(entries, max_tokens, writer)
+    if not summary.fell_back:
+        store.set_memo(file, memo, f"{key}\n{summary.text}")
+    return summary.text
+
+
+@functools.cache
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("ctxfs")
