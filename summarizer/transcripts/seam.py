@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..messages import Message
+from ..messages import Entry, Message
 
 _SEAM = re.compile(r'<ctxfs-earlier transcript="(/transcripts/[^"\n]{1,200})" turns="(\d{1,9})">')
 _OPEN, _CLOSE = "<ctxfs-summary>", "</ctxfs-summary>"
