@@ -1,2 +1,17 @@
+"""Previews of logs and of the output of commands."""
+
+from . import failures, passes, runs, services
+from .lines import Lines
+from .recognition import is_log
+from .rows import fitting, rendered
+
+
 def preview(text: str, name: str, budget: int) -> str | None:
-    return None
+    if not is_log(text, name):
+        return None
+    lines = Lines(text)
+    if (shown := services.preview(lines, budget)) is not None:
+        return shown
+    run = runs.scan(lines)
+    wanted = failures.wanted if run.failed else passes.wanted
+    return rendered(fitting(wanted(lines, run), lines.total, budget), lines.total, budget)
