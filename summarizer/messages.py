@@ -44,6 +44,8 @@ class Message:
     raw: Any
     """The JSON value that it was read from, unchanged."""
     entries: tuple[Entry, ...]
+    format: str = ""
+    """The name of the format that it was read as."""
 
     @property
     def is_turn(self) -> bool:

@@ -27,18 +27,18 @@ from .values import Record, as_json, dump, items, parsed, record
 
 Format = Callable[[Record, Context], list[Entry] | None]
 
-PROVIDERS: tuple[Format, ...] = (
-    anthropic.read,
-    openai_chat.read,
-    openai_responses.read,
-    langchain.read,
-)
-HOSTS: tuple[Format, ...] = (
-    claude_code.read,
-    codex.read,
-    gemini.read,
-    opencode.read,
-)
+# The first format that claims a record reads it.
+FORMATS: dict[str, Format] = {
+    "claude-code": claude_code.read,
+    "codex": codex.read,
+    "gemini": gemini.read,
+    "opencode": opencode.read,
+    "anthropic": anthropic.read,
+    "openai-chat": openai_chat.read,
+    "openai-responses": openai_responses.read,
+    "langchain": langchain.read,
+}
+HOSTS = frozenset({"claude-code", "codex", "gemini", "opencode"})
 
 
 def read_messages(value: object) -> list[Message]:
@@ -95,14 +95,11 @@ def _read(records: Sequence[Any], context: Context) -> list[Message]:
     messages: list[Message] = []
     unknown: list[int] = []
     for n, raw in enumerate(records):
-        if (entries := _first(HOSTS, raw, context)) is not None:
-            context.from_host = True
-            messages += [Message(raw, tuple(map(context.link, entries)))] if entries else []
-        elif (entries := _first(PROVIDERS, raw, context)) is not None:
-            messages.append(Message(raw, tuple(map(context.link, entries))))
-        else:
+        if (message := _message(raw, context)) is None:
             unknown.append(n)
             messages += [Message(raw, (Entry("host", raw),))] if isinstance(raw, str) else []
+        elif message.entries or message.format not in HOSTS:
+            messages.append(message)
     # Hosts add new kinds of bookkeeping with every release; a provider's list holds none.
     if unknown and not context.from_host:
         shown = one_line(dump(records[unknown[0]]), 60)
@@ -110,6 +107,9 @@ def _read(records: Sequence[Any], context: Context) -> list[Message]:
     return messages
 
 
-def _first(formats: Sequence[Format], raw: object, context: Context) -> list[Entry] | None:
-    found = (read(record(raw), context) for read in formats)
-    return next((entries for entries in found if entries is not None), None)
+def _message(raw: object, context: Context) -> Message | None:
+    for name, read in FORMATS.items():
+        if (entries := read(record(raw), context)) is not None:
+            context.from_host |= name in HOSTS
+            return Message(raw, tuple(map(context.link, entries)), name)
+    return None

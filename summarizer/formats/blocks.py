@@ -32,7 +32,8 @@ def read(kind: Kind, content: Any, slot: Slot, context: Context) -> list[Entry]:
             entries.append(_block(kind, block, place))
         elif text.strip():
             entries += _words(kind, text, place, context)
-    return entries
+    # An empty prompt is still where a summary belongs.
+    return entries or ([Entry(kind)] if kind == "system" else [])
 
 
 def call(tool: object, call_id: object, given: object, *slots: Slot) -> Entry:

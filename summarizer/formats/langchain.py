@@ -26,6 +26,16 @@ def read(message: Record, context: Context) -> list[Entry] | None:
     return _with_calls(blocks.read(kind, fields["content"], slot, context), fields, wrapper)
 
 
+def new_message(role: str, text: str, like: Record) -> Record:
+    """A system or user message, written the way that `like` is."""
+    kind = "human" if role == "user" else role
+    fields = {"type": kind, "content": text}
+    if "lc" in like:
+        path = ["langchain", "schema", "messages", f"{kind.title()}Message"]
+        return {"lc": like["lc"], "type": "constructor", "id": path, "kwargs": fields}
+    return {"type": kind, "data": fields} if wrapper_of(like) else fields
+
+
 def wrapper_of(message: Record) -> tuple[str, ...]:
     """The key under which the message's fields lie, if they are not at the top."""
     return next(((key,) for key in ("data", "kwargs") if record(message.get(key))), ())

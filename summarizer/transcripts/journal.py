@@ -8,7 +8,7 @@ import dataclasses
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...storage.content import Content
 from ...storage.pages import Stream
@@ -22,6 +22,16 @@ _TITLE_WIDTH = 80
 _FEWEST_TITLE_WORDS = 3  # fewer is a greeting
 
 
+class Place(NamedTuple):
+    """An entry, with its lines in place of its text."""
+
+    number: int
+    """Among its message's entries."""
+    header: int
+    last: int
+    fields: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Stored:
     raw: Any
@@ -29,8 +39,7 @@ class Stored:
     is_turn: bool
     grown: bool
     """It is the turn before it again, with more entries. Only those are listed."""
-    entries: list[dict[str, Any]]
-    """The fields of each, with `line` (its header) and `last` in place of its text."""
+    entries: list[Place]
 
 
 @dataclass
@@ -54,7 +63,7 @@ def key_of(entries: Sequence[Entry]) -> str:
 def create(store: Store, path: str, earlier: Sequence[Stored] = (), of: File | None = None) -> File:
     """An empty transcript, or one that starts with the `earlier` messages `of` another."""
     file = store.write(path, Content(""), of.title if of and earlier else "")
-    last = max((entry["last"] for message in earlier for entry in message.entries), default=0)
+    last = max((entry.last for message in earlier for entry in message.entries), default=0)
     lines = split_lines(store.text(of))[:last] if of else []
     return store.append(file, "".join(f"{line}\n" for line in lines), _encoded(earlier))
 
@@ -66,12 +75,12 @@ def append(store: Store, file: File, messages: Sequence[Message], grown_by: int 
     texts: list[str] = []
     added: list[Stored] = []
     for message in messages:
-        places: list[dict[str, Any]] = []
-        for entry in message.entries[-grown_by:]:
+        places: list[Place] = []
+        for index, entry in list(enumerate(message.entries))[-grown_by:]:
             if entry.text or entry.kind in ("call", "result"):
                 texts.append(rendering.render(entry, entry.failed or id(entry) in failed))
                 following = line + texts[-1].count("\n")
-                places.append(_place(entry, line, following - 1))
+                places.append(Place(index, line, following - 1, _fields(entry)))
                 line = following
         key = key_of(message.entries)
         added.append(Stored(message.raw, key, message.is_turn, grown_by > 0, places))
@@ -84,7 +93,8 @@ def load(store: Store, file: File, turns: int | None = None) -> list[Stored]:
     messages: list[Stored] = []
     seen = 0
     for line in store.stream(file, Stream.MESSAGES).splitlines():
-        message = Stored(**json.loads(line))
+        fields = json.loads(line)
+        message = Stored(entries=[Place(*place) for place in fields.pop("entries")], **fields)
         seen += message.is_turn and not message.grown
         if turns is not None and seen > turns:
             break
@@ -106,10 +116,9 @@ def by_turn(messages: Sequence[Stored]) -> list[Stored]:
 def cited(store: Store, file: File, messages: Sequence[Stored]) -> list[Cited]:
     lines = split_lines(store.text(file))
     entries: list[Cited] = []
-    for place in (place for message in messages for place in message.entries):
-        fields = {name: value for name, value in place.items() if name not in ("line", "last")}
-        text = "" if place["kind"] == "call" else "\n".join(lines[place["line"] : place["last"]])
-        entries.append(Cited(Entry(text=text, **fields), place["line"]))
+    for _, header, last, fields in (place for message in messages for place in message.entries):
+        text = "" if fields["kind"] == "call" else "\n".join(lines[header:last])
+        entries.append(Cited(Entry(text=text, **fields), header))
     return entries
 
 
@@ -126,10 +135,9 @@ def remember_keys(store: Store, file: File, known: Keys | None) -> None:
     store.set_memo(file, "keys", json.dumps(vars(known)) if known else "")
 
 
-def _place(entry: Entry, line: int, last: int) -> dict[str, Any]:
+def _fields(entry: Entry) -> dict[str, Any]:
     names = ("kind", "tool", "call_id", "arguments", "failed", "label")
-    fields = {name: value for name in names if (value := getattr(entry, name))}
-    return {**fields, "line": line, "last": last}
+    return {name: value for name in names if (value := getattr(entry, name))}
 
 
 def _encoded(messages: Sequence[Stored]) -> bytes:

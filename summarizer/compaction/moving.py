@@ -1,0 +1,65 @@
+"""What takes the place of a text that leaves the window."""
+
+import functools
+from collections.abc import Sequence
+
+from ...storage import paths, tokens
+from ...storage.content import from_text
+from ...storage.store import File, Store
+from .. import policy
+from ..messages import Entry
+from ..offloading import offload
+from ..transcripts import journal
+from . import wording
+from .plan import Edits, Plan
+from .rewriting import Piece, pieces
+from .window import Row
+
+
+def stand_ins(store: Store, rows: Sequence[Row], plan: Plan) -> Edits:
+    """For the large results that the plan has not judged yet. One that passes gets no edit."""
+    calls: dict[str, Entry] = {}
+    edits: Edits = {}
+    for row in rows:
+        calls.update((e.call_id, e) for e in row.message.entries if e.kind == "call")
+        if row.turn is None or str(row.turn) in plan.edits:
+            continue
+        for piece in pieces(row.message):
+            if piece.entry.kind == "result" and policy.may_be_large(piece.text):
+                call = calls.get(piece.entry.call_id, piece.entry)
+                judged = edits.setdefault(str(row.turn), {})
+                if text := policy.stand_in_for(store, piece.text, call.tool, call.arguments):
+                    judged[piece.name] = ("stand-ins", text)
+    return edits
+
+
+class Pointers:
+    """A result is in the transcript already. An argument gets a file, to be copied back exactly."""
+
+    def __init__(self, store: Store, transcript: File) -> None:
+        self._store, self._transcript = store, transcript
+
+    def whole(self, turn: int, piece: Piece) -> str:
+        if piece.entry.kind != "call":
+            return self._lines(turn, piece, wording.result(piece.entry.failed))
+        moved = offload(
+            self._store, from_text(piece.text), name=piece.entry.tool, folder=paths.INPUTS
+        )
+        return wording.argument_pointer(moved.file.path)
+
+    def middle(self, turn: int, piece: Piece, kept: int) -> str:
+        """Keeps about `kept` tokens at the two ends, where a request or a verdict usually is."""
+        start = tokens.clip(piece.text, kept // 2)
+        end = piece.text[len(piece.text) - len(start) :]
+        while not tokens.fits(end, kept // 2):
+            end = end[len(end) // 4 + 1 :]
+        return f"{start}\n{self._lines(turn, piece, wording.MIDDLE)}\n{end}".strip()
+
+    def _lines(self, turn: int, piece: Piece, what: str) -> str:
+        places = self._turns[turn].entries
+        place = next((p for p in places if p.number == piece.index), places[-1])
+        return wording.text_pointer(what, self._transcript.path, place.header + 1, place.last)
+
+    @functools.cached_property
+    def _turns(self) -> list[journal.Stored]:
+        return journal.by_turn(journal.load(self._store, self._transcript))

@@ -1,0 +1,96 @@
+"""Replaces texts inside a message, in its own format. Everything around them stays as it was."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..formats import blocks
+from ..formats.values import dump, items, parsed, record
+from ..messages import Entry, Message, Slot
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A text that may be replaced: an entry's own, or one string among a call's arguments."""
+
+    index: int
+    """Of its entry in the message."""
+    name: str
+    """The same before and after any piece of the message is replaced."""
+    entry: Entry
+    text: str
+
+
+def pieces(message: Message) -> Iterator[Piece]:
+    for n, entry in enumerate(message.entries):
+        if entry.slots and entry.kind != "system":
+            texts = _strings(entry.arguments) if entry.kind == "call" else [entry.text]
+            yield from (Piece(n, f"{n}.{m}", entry, text) for m, text in enumerate(texts))
+
+
+def rewritten(message: Message, texts: Mapping[str, str]) -> Message:
+    """The message with new texts for the pieces of these names."""
+    changes = [p for p in pieces(message) if texts.get(p.name, p.text) != p.text]
+    raw, entries = message.raw, list(message.entries)
+    # Longest first: where a call is written as text, one argument may be part of another.
+    for piece in sorted(changes, key=lambda piece: -len(piece.text)):
+        n, old, new = piece.index, piece.text, texts[piece.name]
+        if piece.entry.kind == "call":
+            swap, fields = _in_arguments, {"arguments": _swapped(entries[n].arguments, old, new)}
+        else:
+            swap, fields = _in_content, {"text": new}
+        entries[n] = dataclasses.replace(entries[n], **fields)
+        for slot in piece.entry.slots:
+            raw = changed_at(raw, slot, functools.partial(swap, old=old, new=new))
+    return dataclasses.replace(message, raw=raw, entries=tuple(entries)) if changes else message
+
+
+def changed_at(value: Any, slot: Slot, change: Callable[[Any], Any]) -> Any:
+    """A copy that differs only at the slot."""
+    if not slot:
+        return change(value)
+    copy = value.copy()
+    copy[slot[0]] = changed_at(value[slot[0]], slot[1:], change)
+    return copy
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for item in items(value) or record(value).values():
+        yield from _strings(item)
+
+
+def _swapped(value: Any, old: str, new: str) -> Any:
+    if fields := record(value):
+        return {name: _swapped(item, old, new) for name, item in fields.items()}
+    return [_swapped(item, old, new) for item in items(value)] or (new if value == old else value)
+
+
+def _in_arguments(value: Any, old: str, new: str) -> Any:
+    """Arguments are an object, its JSON text, or written out among an assistant's words."""
+    if (swapped := _swapped(value, old, new)) != value:
+        return swapped
+    text = blocks.text_of(value) or ""
+    if arguments := record(parsed(text)):
+        return _with_text(value, dump(_swapped(arguments, old, new)))
+    for spell in (str, dump, json.dumps):
+        if spell(old) in text:
+            return _with_text(value, text.replace(spell(old), spell(new)))
+    return value
+
+
+def _in_content(value: Any, old: str, new: str) -> Any:
+    if (text := blocks.text_of(value)) is not None:
+        return _with_text(value, text.replace(old, new))
+    if not (content := items(value)):
+        return new
+    first = next((b for b in content if blocks.text_of(b) is not None), {"type": "text"})
+    return [_with_text(first, new), *filter(blocks.media_type, content)]
+
+
+def _with_text(block: Any, text: str) -> Any:
+    return text if isinstance(block, str) else {**block, "text": text}
