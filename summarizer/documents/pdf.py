@@ -1,5 +1,6 @@
 """The text of a PDF, by PDFium, with its bookmarks as Markdown headings."""
 
+import re
 import threading
 from collections import defaultdict
 from contextlib import closing, suppress
@@ -13,6 +14,8 @@ from . import pages, wording
 _PASSWORD_ERRORS = (4, 5)  # FPDF_ERR_PASSWORD, and FPDF_ERR_SECURITY for other encryption
 _HEADING_LEVELS = 6
 _NUMBERING_WIDTH = 16  # what a heading may have before its bookmark's title: "Appendix B.2"
+# PDFium joins a word that was hyphenated across lines, and leaves U+FFFE at the joint.
+_JOINT = re.compile(r"\ufffe(.?)")
 
 _pdfium = threading.Lock()  # it is not safe in two threads, even for two documents
 
@@ -61,8 +64,7 @@ def _bookmarks(document: pdfium.PdfDocument) -> dict[int | None, list[tuple[int,
 def _lines(text: str | None, bookmarks: list[tuple[int, str]]) -> list[str]:
     if not text:
         return [wording.UNREADABLE_PAGE if text is None else wording.EMPTY_PAGE]
-    # PDFium joins a word that was hyphenated across lines, and leaves U+FFFE at the joint.
-    lines = [line.rstrip() for line in text.replace("\ufffe", "").splitlines()]
+    lines = [line.rstrip() for line in _JOINT.sub(_hyphen, text).splitlines()]
     lines = [f" {line}" if line.startswith("#") else line for line in lines]
     unplaced: list[str] = []
     for level, title in bookmarks:
@@ -72,6 +74,11 @@ def _lines(text: str | None, bookmarks: list[tuple[int, str]]) -> list[str]:
         else:
             lines[index] = f"{'#' * level} {lines[index]}"
     return unplaced + lines
+
+
+def _hyphen(joint: re.Match[str]) -> str:
+    """Before a capital or a digit the hyphen was the word's own."""
+    return f"-{joint[1]}" if joint[1].isupper() or joint[1].isdigit() else joint[1]
 
 
 def _line_of(title: str, lines: list[str]) -> int | None:

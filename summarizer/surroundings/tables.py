@@ -11,11 +11,12 @@ from . import landmarks
 SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 16_000
 _DELIMITERS = "\t;,|"  # in a tie the first wins: commas are also decimal marks and punctuation
-_SUFFIXES = frozenset({"csv", "tsv", "psv", "tab"})
+SUFFIXES = frozenset({"csv", "tsv", "psv", "tab"})
 _TITLE_ROWS = 10
 # Without a name that says table, this many rows, and this share of them, must have one width.
 _FEWEST_ROWS, _EVEN_SHARE = 3, 0.8
-_NAME_WIDTH = 80
+_RAGGED_COLUMNS = 5  # under a header this wide, rows may leave off their empty last cells
+_NAME_WIDTH, _NAME_WORDS = 80, 3
 _RULE = re.compile(r"[-+|=: ]*-[-+|=: ]*")
 # A name has a letter or is a year. It is no time, assignment or piece of code.
 _NAME = re.compile(
@@ -55,7 +56,7 @@ def layout(name: str, first_lines: Sequence[str]) -> Layout | None:
     suffix = landmarks.suffix(name)
     if suffix in landmarks.SOURCE_SUFFIXES:
         return None
-    named = suffix in _SUFFIXES
+    named = suffix in SUFFIXES
     sample = _sample(first_lines)
     joined = "".join(sample)
     candidates = [d for d in _DELIMITERS if joined.count(d) >= (1 if named else _FEWEST_ROWS)]
@@ -107,6 +108,8 @@ def _try(sample: list[str], delimiter: str, named: bool) -> tuple[tuple[bool, in
         return None
     body = found[found.index(first) :]
     has_header = _names_columns(first)
+    if has_header and len(first.cells) >= _RAGGED_COLUMNS:
+        even = sum(len(first.cells) / 2 < len(row.cells) <= len(first.cells) + 1 for row in body)
     if not named:
         if even < max(_FEWEST_ROWS, len(body) * _EVEN_SHARE) or _is_punctuation(
             sample, delimiter, body
@@ -133,4 +136,6 @@ def _is_punctuation(sample: list[str], delimiter: str, body: list[Row]) -> bool:
         return True
     header = body[0]
     spaced = delimiter in ",;" and f"{delimiter} " in sample[header.start]
-    return spaced and any(len(cell.split()) > 3 for cell in header.cells)
+    # Lines of one pattern repeat their words, and a header does not repeat a row's.
+    echoed = any(a.strip() and a == b for a, b in zip(header.cells, body[1].cells, strict=False))
+    return spaced and (echoed or any(len(c.split()) > _NAME_WORDS for c in header.cells))

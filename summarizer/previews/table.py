@@ -1,0 +1,82 @@
+"""A table: its columns and row count, the rows that stand out, and a few others."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from ...storage import limits
+from ...storage.text import one_line, split_lines, undecorated
+from ..surroundings import landmarks, tables
+from ..surroundings.tables import Layout, Row
+from . import excerpt, outliers, room, sample, wording
+from .outliers import Column, Outlier, Severity
+
+_START = 16_000  # characters, enough for a few rows of a wide table
+_EVEN_SHARE = 0.8  # with fewer rows of one width, the table was only the start of something else
+_TRAILING_LINES = 10
+_COLUMNS, _COUNTED_COLUMNS, _RARE_SHOWN = 120, 2, 3
+_ROWS_AT_THE_START = 5
+_NAME_WIDTH, _ROW_WIDTH = 40, 160
+
+
+def preview(text: str, name: str, budget: int) -> str | None:
+    if len(text) > limits.REQUEST_BYTES:  # parsed, it would take ten times that in memory
+        return None
+    layout = tables.layout(name, sample.start(text, _START).split("\n", tables.SAMPLE_LINES))
+    if not layout:
+        return None
+    lines = split_lines(undecorated(text))
+    first = layout.first
+    rows = [row for row in tables.rows(lines, layout.delimiter) if row.start >= first.start]
+    rows = rows[layout.has_header :]
+    uneven = [row for row in rows if len(row.cells) != len(first.cells)]
+    if not rows or (landmarks.suffix(name) not in tables.SUFFIXES and _goes_on(rows, layout)):
+        return None
+    columns = _columns(layout, rows)
+    found = outliers.find(columns)
+    severe = sum(outlier.severity > Severity.RARE for outlier in found)
+    counted = outliers.categories(columns, found)[:_COUNTED_COLUMNS]
+    head = room.joined(
+        wording.table(len(rows), len(first.cells), layout.delimiter, layout.has_header),
+        wording.uneven_rows(len(uneven), uneven[0].start + 1) if uneven else "",
+        *room.fitting((wording.counts(str(c.path[0]), c.counts) for c in counted), budget // 5),
+    )
+    wanted = _wanted(lines, layout, rows, found[: severe + _RARE_SHOWN], budget)
+    return room.joined(head, excerpt.fill(wanted, len(lines), room.left(budget, head)))
+
+
+def _goes_on(rows: Sequence[Row], layout: Layout) -> bool:
+    """Whether other text follows the table, or is mixed with it."""
+    split = [len(row.cells) * 2 > len(layout.first.cells) for row in rows]
+    return sum(split) < len(rows) * _EVEN_SHARE or not any(split[-_TRAILING_LINES:])
+
+
+def _columns(layout: Layout, rows: Sequence[Row]) -> list[Column]:
+    return [
+        Column(
+            (one_line(cell, _NAME_WIDTH) if layout.has_header else wording.column(at + 1),),
+            [row.cells[at].strip() if at < len(row.cells) else "" for row in rows],
+        )
+        for at, cell in enumerate(layout.first.cells[:_COLUMNS])
+    ]
+
+
+def _wanted(
+    lines: Sequence[str], layout: Layout, rows: Sequence[Row], found: Sequence[Outlier], budget: int
+) -> Iterator[tuple[int, str]]:
+    notes = {
+        outlier.index: wording.stands_out(str(outlier.column.path[0]), outlier.value, outlier.count)
+        for outlier in found[:budget]
+    }
+
+    def shown(index: int) -> tuple[int, str]:
+        row = rows[index]
+        text = excerpt.shown(lines[row.start], min(_ROW_WIDTH, budget // 3))
+        continues = row.end > row.start + 1 and not text.endswith(excerpt.GAP)
+        return row.start + 1, text + excerpt.GAP * continues + notes.get(index, "")
+
+    if layout.has_header:
+        header = range(layout.first.start, layout.first.end)
+        yield from ((n + 1, excerpt.shown(lines[n], budget)) for n in header)
+    titles = (n for n in range(layout.first.start) if lines[n].strip(layout.delimiter + " "))
+    yield from ((n + 1, excerpt.shown(lines[n], _ROW_WIDTH)) for n in islice(titles, 1))
+    yield from map(shown, chain([0], notes, [len(rows) - 1], range(len(rows))[:_ROWS_AT_THE_START]))
