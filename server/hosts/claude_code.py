@@ -1,0 +1,99 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+
+from . import wording
+from .core import full_copy
+from .results import replaced_result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .core import Core
+    from .host import Additions, Json
+    from .installation import Installation
+
+TITLE = "Claude Code"
+SERVERS = "mcpServers"
+# It gives servers and hooks the same CLAUDE_PROJECT_DIR.
+WORKSPACE: dict[str, str] = {}
+NEXT_STEP = "Start a new Claude Code session."
+
+# Where a built-in tool's response holds the text that the model sees. Other tools pass.
+_TEXT_FIELDS = {"Grep": "content", "WebFetch": "result"}
+_SHELLS = ("Bash", "PowerShell")
+_FULL_COPY_FIELDS = ("persistedOutputPath", "persistedOutputSize")
+
+
+def additions(setup: Installation) -> Additions:
+    matcher = "|".join((*_SHELLS, "Read", *_TEXT_FIELDS, "mcp__.*"))
+    hooks = {
+        "PostToolUse": setup.hook_group(timeout=60, matcher=matcher),
+        "PreCompact": setup.hook_group(timeout=60),
+        "SessionStart": setup.hook_group(timeout=60, matcher="compact"),
+    }
+    # Not the tools that take a file: they would read past the person's own rules for Read.
+    permissions = {"allow": ["mcp__ctxfs__read_file", "mcp__ctxfs__search"]}
+    server = {"type": "stdio", **setup.server_entry}
+    servers_folder = setup.folder("CLAUDE_CONFIG_DIR", ".")
+    settings_folder = setup.folder("CLAUDE_CONFIG_DIR", ".claude")
+    return {
+        servers_folder / ".claude.json": {SERVERS: {"ctxfs": server}},
+        settings_folder / "settings.json": {"hooks": hooks, "permissions": permissions},
+    }
+
+
+def obstacles(settings: list[Json]) -> list[str]:
+    off = settings[1].get("disableAllHooks")
+    return [wording.HOOKS_OFF.format(setting="disableAllHooks")] if off else []
+
+
+def respond(event: Json, core: Core) -> Json | None:
+    # Cursor and VS Code run these hooks too, with payloads of their own.
+    if "cursor_version" in event or "timestamp" in event:
+        return None
+    core = core.within(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd"))
+    name = event.get("hook_event_name")
+    if name == "PostToolUse":
+        response = _replaced(event, core)
+        return response and _answer(name, updatedToolOutput=response)
+    # A subagent's events name the main transcript, whose goal is not the subagent's.
+    if event.get("agent_id"):
+        return None
+    if name == "PreCompact":
+        core.record(event["session_id"], event.get("transcript_path"))
+    elif name == "SessionStart" and event.get("source") == "compact":
+        summary = core.summary(event["session_id"], event.get("transcript_path"))
+        return _answer(name, additionalContext=summary) if summary else None
+    return None
+
+
+def _answer(name: str, **fields: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": name, **fields}}
+
+
+def _replaced(event: Json, core: Core) -> Any:
+    """The response with a stand-in in it. Claude Code ignores one of any other shape."""
+    tool, response = event["tool_name"], event["tool_response"]
+
+    def stand_in(text: str, cut: bool = False) -> str | None:
+        return core.stand_in(text, tool, event.get("tool_input"), cut=cut)
+
+    if tool.startswith("mcp__"):
+        return replaced_result(response, stand_in)
+    if tool in _SHELLS and not response.get("isImage"):
+        whole = full_copy(response.get("persistedOutputPath"))
+        output = "\n".join(filter(None, (whole or response["stdout"], response.get("stderr"))))
+        text = stand_in(output, cut=not whole and "persistedOutputPath" in response)
+        kept = {key: value for key, value in response.items() if key not in _FULL_COPY_FIELDS}
+        return text and {**kept, "stdout": text, "stderr": ""}
+    if tool == "Read" and response.get("type") == "text":
+        text = stand_in(response["file"]["content"])
+        return text and {**response, "file": {**response["file"], "content": text}}
+    if field := _TEXT_FIELDS.get(tool):
+        text = stand_in(response.get(field, ""))
+        return text and {**response, field: text}
+    return None

@@ -1,0 +1,121 @@
+"""Install and uninstall: first a plan for every file, then the writing.
+
+The first install keeps each file's original beside it. Uninstall reads that backup to tell what
+install added from what was there before, so there is no other record to go stale.
+"""
+
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...storage.errors import CtxfsError
+from . import entries, load, servers, wording
+from .config import files
+from .config.files import ConfigFile
+from .host import Json
+from .installation import Installation
+from .results import is_object
+
+BACKUP_SUFFIX = ".ctxfs-backup"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    old: bytes | None
+    new: bytes | None
+    """None stands for no file."""
+
+    @property
+    def is_backup(self) -> bool:
+        return self.path.name.endswith(BACKUP_SUFFIX)
+
+    def diff(self) -> list[str]:
+        """Without context lines, which often hold other servers' keys."""
+        old, new = (ConfigFile(self.path, data).text.splitlines() for data in (self.old, self.new))
+        return list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
+
+
+def plan_install(setup: Installation, *, wrap: bool = False) -> list[Change]:
+    host, changes = load(setup.host), list[Change]()
+    for path, additions in host.additions(setup).items():
+        file, backup = ConfigFile(path, files.read(path)), _backup_of(path)
+        if isinstance(additions, str):
+            changes.append(Change(path, file.data, additions.encode()))
+            continue
+        settings = file.settings()
+        installed = is_installed(settings, host.SERVERS)
+        original = _original(file).settings() if installed else settings
+        try:
+            settings = entries.added(settings, additions)
+        except CtxfsError as error:
+            raise CtxfsError(wording.UNPARSABLE.format(path=path, cause=error)) from None
+        if host.SERVERS in additions:
+            before = servers_in(original, host.SERVERS)
+            wrapped = servers.wrapped(settings[host.SERVERS], setup.wrap, before, everything=wrap)
+            settings[host.SERVERS] = wrapped
+        if not installed:
+            changes.append(Change(backup, files.read(backup), file.data))
+        changes.append(Change(path, file.data, file.holding(settings).data))
+    return [change for change in changes if change.old != change.new]
+
+
+def plan_uninstall(setup: Installation) -> list[Change]:
+    host, changes = load(setup.host), list[Change]()
+    for path, additions in host.additions(setup).items():
+        file = ConfigFile(path, files.read(path))
+        if isinstance(additions, str):
+            changes.append(Change(path, file.data, None))
+        elif is_installed(file.settings(), host.SERVERS):
+            original = _original(file)
+            new = _without(file, additions, original, host.SERVERS)
+            changes.append(Change(path, file.data, new.data))
+            if new == original:
+                changes.append(Change(_backup_of(path), original.data, None))
+    return [change for change in changes if change.old != change.new]
+
+
+def apply(changes: list[Change]) -> None:
+    """Makes all of the changes or none."""
+    done: list[Change] = []
+    try:
+        for change in changes:
+            if files.read(change.path) != change.old:
+                raise CtxfsError(wording.CHANGED_MEANWHILE.format(path=change.path))
+            files.write(change.path, change.new)
+            done.append(change)
+    except CtxfsError:
+        for change in reversed(done):
+            files.write(change.path, change.old)
+        raise
+
+
+def servers_in(settings: Json, key: str) -> Json:
+    found = settings.get(key)
+    return found if is_object(found) else {}
+
+
+def is_installed(settings: Json, key: str) -> bool:
+    commands = map(servers.command_of, servers_in(settings, key).values())
+    return any(map(servers.is_from_install, commands)) or any(
+        entries.hook_lines(settings.get("hooks"))
+    )
+
+
+def _without(file: ConfigFile, additions: Json, original: ConfigFile, key: str) -> ConfigFile:
+    settings, before = file.settings(), original.settings()
+    if key in additions and servers_in(settings, key):
+        settings[key] = servers.unwrapped(settings[key], servers_in(before, key))
+    settings = entries.removed(settings, additions, before)
+    new = file.holding(settings)
+    # Editing cannot know the original's spacing, nor that it was empty or not there at all.
+    bare_new, bare_original = ("".join(f.text.split()).removesuffix("{}") for f in (new, original))
+    return original if settings == before and bare_new == bare_original else new
+
+
+def _backup_of(path: Path) -> Path:
+    return path.with_name(path.name + BACKUP_SUFFIX)
+
+
+def _original(file: ConfigFile) -> ConfigFile:
+    return ConfigFile(file.path, files.read(_backup_of(file.path)))

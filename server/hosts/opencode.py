@@ -1,0 +1,60 @@
+"""OpenCode. Its hooks are a JavaScript plugin, opencode.js, which hands each event to this."""
+
+from __future__ import annotations
+
+import json
+
+from . import wording
+from .core import full_copy
+from .results import replaced_result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .core import Core
+    from .host import Additions, Json
+    from .installation import Installation
+
+TITLE = "OpenCode"
+SERVERS = "mcp"
+WORKSPACE = {"--project": "."}
+NEXT_STEP = "Start a new OpenCode session."
+
+
+def additions(setup: Installation) -> Additions:
+    from pathlib import Path
+
+    folder = setup.folder("XDG_CONFIG_HOME", ".config") / "opencode"
+    # Of the two, OpenCode lets the one with comments win.
+    config = folder / "opencode.jsonc"
+    plugin = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    server = {"type": "local", "command": setup.serve}
+    return {
+        config if config.exists() else folder / "opencode.json": {SERVERS: {"ctxfs": server}},
+        folder / "plugins/ctxfs.js": plugin.replace('["ctxfs"]', json.dumps(setup.hook), 1),
+    }
+
+
+def obstacles(settings: list[Json]) -> list[str]:
+    return []
+
+
+def respond(event: Json, core: Core) -> Json | None:
+    """For a tool call, the fields of its output to overwrite."""
+    core = core.within(event.get("directory"))
+    if "messages" in event:
+        return {"summary": core.summary(event["sessionID"], None, event["messages"])}
+    return _replaced(event, core) if "tool" in event else None
+
+
+def _replaced(event: Json, core: Core) -> Json | None:
+    tool, arguments, output = event["tool"], event.get("args"), event["output"]
+    if "content" in output:
+        result = replaced_result(output, lambda text: core.stand_in(text, tool, arguments))
+        return result and {"content": result["content"]}
+    metadata: Json = output.get("metadata") or {}
+    whole = full_copy(metadata.get("outputPath"))
+    cut = not whole and "outputPath" in metadata
+    if not (text := core.stand_in(whole or output["output"], tool, arguments, cut=cut)):
+        return None
+    code = metadata.get("exit")
+    return {"output": text if code is None else f"{text}\n{wording.EXIT_CODE.format(code=code)}"}
