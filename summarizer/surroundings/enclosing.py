@@ -15,15 +15,15 @@ _YAML_KEY = re.compile(r"[^:]*:\s*(?:[|>]-?\s*)?$|\s*- (?:name|id):")
 _TRANSCRIPT_HEADER = re.compile(r"## (?:system|user|assistant|thinking|call|result|host|notes)\b")
 # Without a name that says Markdown, `# text` is more often a comment than a heading.
 _SECTION = (
-    r"#{2,6} +\S|diff --git |(?:={2,}|-{3,}|\*{3,}) ?\w.{0,100}[=*-]{2}\s*$"
-    r"|(?i:chapter|section|part|session|day|act) (?:\d+|[IVX]+)\b(?: ?[:(—–-].{0,80}|\.?\s*)$"
+    r"#{2,6} +\S|\[page \d|diff --git |(?:={2,}|-{3,}|\*{3,}) ?\w.{0,100}[=*-]{2}\s*$"
+    r"|(?:Chapter|CHAPTER|Section|SECTION|Part|PART|Session|Day|Act|ACT)"
+    r" (?:\d+|[IVX]+)\b(?: ?[:(—–-].{0,80}|\.?\s*)$"
 )
 # A date that heads entries has a line almost to itself. One with seconds is a log's timestamp.
-_DATE_LINE = r"(?=.{0,60}?\d{4})(?=.{6,64}$)(?!.*\d:\d\d:\d\d).*[^.?!]$"
+_DATE_LINE = r"(?=[^0-9]{0,60}+[0-9])(?!.{65})(?=.*[0-9]{4})(?!.*\d:\d\d:\d\d).*[^.?!]$"
 _PLAIN_LANDMARK = re.compile(rf"(?P<section>{_SECTION})|{_DATE_LINE}")
 _WORD = re.compile(r"\b(?!(?:am|pm|at|on|of)\b)[^\W\d]{2,}", re.IGNORECASE)
 _WORDS_BESIDE_A_DATE = 2
-_TIMESTAMP_REACH = 48
 
 
 def surroundings(name: str, lines: Sequence[str], index: int) -> list[int]:
@@ -42,7 +42,8 @@ def surroundings(name: str, lines: Sequence[str], index: int) -> list[int]:
         place = _heading(lines, index) or _section(lines, index)
     else:
         place = _definitions(landmarks.is_definition, lines, index) or _section(lines, index)
-    return sorted({*place, *_nearest(MARKER.match, lines, index)})
+    # A page's marker is a section too, so without a place there is no page.
+    return sorted({*place, *_nearest(MARKER.match, lines, index)}) if place else []
 
 
 def _upwards(matches: Callable[[str], object], lines: Sequence[str], start: int) -> Iterator[int]:
@@ -85,12 +86,12 @@ def _heading(lines: Sequence[str], index: int) -> list[int]:
 
 
 def _section(lines: Sequence[str], index: int) -> list[int]:
-    if DATE.search(lines[index], 0, _TIMESTAMP_REACH):
-        return []
+    if DATE.match(lines[index].lstrip("[")):  # a line that dates itself needs no date above it
+        return _nearest(MARKER.match, lines, index)
     for found in _upwards(_PLAIN_LANDMARK.match, lines, index):
         landmark = _PLAIN_LANDMARK.match(lines[found])
         if (landmark and landmark["section"]) or _is_date(lines[found]):
-            return [found] if found < index else []
+            return [found] if found < index else _nearest(MARKER.match, lines, index)
     return []
 
 

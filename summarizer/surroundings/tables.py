@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from . import landmarks
 
@@ -17,7 +18,7 @@ _TITLE_ROWS = 10
 _FEWEST_ROWS, _EVEN_SHARE = 3, 0.8
 _RAGGED_COLUMNS = 5  # under a header this wide, rows may leave off their empty last cells
 _NAME_WIDTH, _NAME_WORDS = 80, 3
-_RULE = re.compile(r"[-+|=: ]*-[-+|=: ]*")
+_RULE = re.compile(r"[+|=: ]*+-[-+|=: ]*+|```\w*")
 # A name has a letter or is a year. It is no time, assignment or piece of code.
 _NAME = re.compile(
     r"(?!.*(?:\d:\d\d|[={}]|\x1b))(?:.*[^\W\d].*|(?:19|20)\d\d(?:[-/]\d\d){0,2}|[#%])", re.DOTALL
@@ -25,8 +26,7 @@ _NAME = re.compile(
 _NUMBER = re.compile(r"[-+]?\d[\d.,eE+-]*")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):  # made for every line, and several times cheaper than a frozen dataclass
     start: int
     end: int
     """The indexes of its first line and of the one after its last: a quoted cell may span lines."""
@@ -65,7 +65,7 @@ def layout(name: str, first_lines: Sequence[str]) -> Layout | None:
 
 
 def rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    """Those that hold anything: not blank ones, nor the rules that are drawn between rows."""
+    """Those that hold anything: not blank ones, nor rules between rows or a code fence."""
     # In tables drawn with bars a quote is only a character.
     quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
     fed = (line.replace("\r", "") + "\n" for line in lines)

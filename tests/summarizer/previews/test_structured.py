@@ -130,5 +130,9 @@ def test_a_cell_with_line_breaks_is_one_row_and_numbers_stay_true():
     assert '\n668: 333,failed,"a,…' in reply
 
 
+def test_a_code_fence_around_a_table_is_no_row():
+    assert shown(f"```csv\n{as_table()}```\n").startswith("Table of 900 rows")
+
+
 def test_rows_of_another_width_are_counted():
     assert "1 row with another number of cells, the first at line 902" in shown(as_table() + "9,o")

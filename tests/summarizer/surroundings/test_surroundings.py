@@ -50,10 +50,11 @@ def around(name, text):
             "Friday, 3 May 2024\nAl: see you on 9 May 2024\nBo: HIT",
             ["Friday, 3 May 2024"],
         ),
+        ("/lease", "[page 3]\nRent\nChapter 4: HIT", ["[page 3]"]),
         ("/a.txt", "Chapter 2: Rain\nIt fell.\nHIT", ["Chapter 2: Rain"]),
         ("/a.txt", "2024-05-03 10:00:01 up\n# comment\nHIT", []),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_hit_gets_the_lines_that_say_where_it_is(name, text, expected):
     assert around(name, text) == expected
