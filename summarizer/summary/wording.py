@@ -4,6 +4,9 @@ GOAL = "Goal"
 RULES = "Rules"
 STATE = "State"
 FILES = "Files"
+FILES_IN = "Files in {root}"
+READ = "Files read"
+READ_IN = "Files read in {root}"
 DECISIONS = "Decisions"
 WRITTEN = "Decisions and next steps (model-written)"
 ERRORS = "Errors"
@@ -15,6 +18,55 @@ LINE = "L{number}"
 SECTIONS_LEFT_OUT = "Left out: {sections}."
 NOTHING = "Nothing to summarise yet."
 CUT = "…"
+
+ANSWERING = ' (answering "{question}")'
+DECLINED_MARK = " (on declining "
+DECLINED = DECLINED_MARK + "{call})"
+
+STATUSES = {
+    "in_progress": "In progress",
+    "pending": "To do",
+    "completed": "Done",
+    "done": "Done",
+    "cancelled": "",
+    "deleted": "",
+}
+LAST_SAID = "Assistant last said: {text}"
+NEXT = "Next, by the assistant: {text}"
+ASKED = "Assistant asked: {text}"
+LAST_RUN = "Last ran {call}, {output}"
+UNANSWERED = "No result yet for {call}"
+NOTED = "Note: "
+NOTED_UNDER = "Note ({heading}): "
+
+ACTIONS = {
+    "written": "written",
+    "edited": "edited",
+    "deleted": "deleted",
+    "failed": "last edit failed",
+    "unconfirmed": "last edit unconfirmed",
+}
+UNCHANGED = {"failed": "unchanged, the edit failed", "unconfirmed": "edit unconfirmed"}
+DEFINES = "defines {names}"
+USES = "uses {names}"
+MENTIONS = "mentions {names}"
+AROUND = "changed near {names}"
+DROPPED = "removed uses of {names}"
+SEARCHED = "Searched for {pattern}"
+
+BY_ASSISTANT = "Assistant: {text}"
+CORRECTED = "{new} (was {old})"
+REPLACED = "{new} (was: {old})"
+LATER = "Later: {text}"
+
+OUTPUT = 'tool output "{text}"'
+FAILED = "{call} failed{times}, {output}"
+TIMES = " {count} times"
+UNRESOLVED = "unresolved"
+NOT_RERUN = "not run again since editing {files}"
+FIXED_BY_EDITS = "passed after editing {files}"
+FIXED_BY_CALL = "worked as {call}"
+FIXED_BY_RETRY = "a later try worked"
 
 FELL_BACK = "The model failed ({cause}), so this summary is extracted."
 FELL_BACK_BRIEFLY = "Model failed; extracted."

@@ -1,0 +1,107 @@
+"""What failed, and what put it right."""
+
+import bisect
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...storage.text import undecorated
+from . import wording
+from .changes import Change
+from .layout import Item
+from .steps import Step, quoted
+
+_QUOTE_CHARACTERS = 140
+_EDGE = 1500  # characters at each end of an output, where tools say what went wrong
+_VERDICT_EDGE = 400
+_FIXES = 3  # files named as a fix
+_DRAFTED = 30  # more than any summary has room for
+
+# A pipe or a harness often hides the exit status of a run that failed.
+_FAILING = re.compile(r"\b[1-9]\d* (?:failed|errors?)\b|^[\w.]*(?:Error|Exception): ", re.M)
+# From the line that names a cause to the one that only hints at it.
+_CAUSES = (
+    re.compile(r"\w(?:Error|Exception): \S"),
+    re.compile(r"(?i)\b(?:error|fatal|panic)(?:\[\w+\]| \w+)?: \S|^FAIL"),
+    re.compile(r"(?i)\b(?:failed|cannot|not found|no such|denied|invalid|not allowed)\b"),
+    re.compile(r"(?i)^(?!exit code|\[).*\w \w+ \w"),
+)
+_TAG = re.compile(r"</?\w*error>")
+_SHELL_NOISE = re.compile(r" 2>&1| \| .*| -[-\w=]+")
+
+
+@dataclass(frozen=True)
+class Failure:
+    step: Step
+    """The last of the attempts that failed."""
+    attempts: int
+    success: Step | None
+
+
+def failures(steps: Sequence[Step]) -> list[Failure]:
+    """The newest first. Attempts at the same command, or on the same file, are one failure."""
+    open_: dict[tuple[str, str], Failure] = {}
+    closed: list[Failure] = []
+    for step in steps:
+        failed = _failed(step)
+        if not step.result or step.declined or not (failed or open_):
+            continue
+        attempt = _attempt(step)
+        before = open_.pop(attempt, None)
+        if failed:
+            open_[attempt] = Failure(step, before.attempts + 1 if before else 1, None)
+        elif before:
+            closed.append(Failure(before.step, before.attempts, step))
+    return sorted([*open_.values(), *closed], key=lambda failure: -failure.step.call.line)
+
+
+def described(failed: Sequence[Failure], changes: Sequence[Change]) -> list[Item]:
+    return [_item(failure, changes) for failure in failed[:_DRAFTED]]
+
+
+def _failed(step: Step) -> bool:
+    if step.failed:
+        return True
+    end = step.output[-_VERDICT_EDGE:]
+    hinted = "rror" in end or "failed" in end or "Exception" in end
+    runs = hinted and step.command and not step.command.startswith(("cat", "grep", "git", "tail"))
+    return bool(runs and _FAILING.search(end))
+
+
+def _attempt(step: Step) -> tuple[str, str]:
+    if command := step.command:
+        return "", _SHELL_NOISE.sub("", command[:_EDGE]).replace("python3", "python")
+    # Reading a file does not mend a failed edit of it.
+    verb = step.tool.removeprefix("Multi") + step.argument("command")
+    return verb, step.path
+
+
+def _item(failure: Failure, changes: Sequence[Change]) -> Item:
+    step, success = failure.step, failure.success
+    times = wording.TIMES.format(count=failure.attempts) if failure.attempts > 1 else ""
+    cause = quoted(_cause(step.output), _QUOTE_CHARACTERS)
+    text = wording.FAILED.format(call=step.label, times=times, output=cause)
+    start, end = (
+        bisect.bisect(changes, line, key=lambda change: change.line)
+        for line in (step.call.line, success.call.line if success else float("inf"))
+    )
+    edited = dict.fromkeys(change.name for change in changes[start:end] if change.is_made)
+    files = ", ".join(list(edited)[-_FIXES:]) if step.command else ""
+    if not success:
+        outcome = wording.NOT_RERUN.format(files=files) if files else wording.UNRESOLVED
+    elif files:
+        outcome = wording.FIXED_BY_EDITS.format(files=files)
+    elif success.label != step.label:
+        outcome = wording.FIXED_BY_CALL.format(call=success.label)
+    else:
+        outcome = wording.FIXED_BY_RETRY
+    return Item(f"{text}; {outcome}", (step.result or step.call).line)
+
+
+def _cause(output: str) -> str:
+    ends = output if len(output) <= 2 * _EDGE else f"{output[:_EDGE]}\n{output[-_EDGE:]}"
+    lines = [line.strip()[:300] for line in _TAG.sub("", undecorated(ends)).split("\n")]
+    for rank, cause in enumerate(_CAUSES):
+        if found := [line for line in lines if cause.search(line)]:
+            return found[0 if rank else -1]  # a traceback ends with its cause
+    return " ".join(lines)
