@@ -44,4 +44,4 @@ def _refuse_binary(start: bytes, encoding: str) -> None:
     if controls > max(2, len(text) * _BINARY_SHARE) or start.startswith(b"%PDF-"):
         import filetype
 
-        raise BinaryFileError(filetype.guess_mime(start))  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
+        raise BinaryFileError(filetype.guess_mime(start))

@@ -80,6 +80,9 @@ class Sqlite:
         if blocked:
             raise StoreError(self.path, "a reader keeps deleted text in its log; run `ctxfs prune`")
 
+    def problems(self) -> list[str]:
+        return [report for (report,) in self.run("PRAGMA quick_check(5)") if report != "ok"]
+
     def close(self) -> None:
         self._threads = threading.local()
 

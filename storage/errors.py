@@ -47,7 +47,11 @@ class UnknownEncodingError(CtxfsError):
         )
 
 
-class DiskFullError(CtxfsError):
+class StoreUnusableError(CtxfsError):
+    """The fault is in the store, not in the request."""
+
+
+class DiskFullError(StoreUnusableError):
     def __init__(self, folder: object) -> None:
         super().__init__(
             f"Not stored: the disk that holds {folder} is full. Free some space, "
@@ -55,7 +59,7 @@ class DiskFullError(CtxfsError):
         )
 
 
-class StoreError(CtxfsError):
+class StoreError(StoreUnusableError):
     def __init__(self, where: object, cause: object) -> None:
         super().__init__(
             f"The store at {where} cannot be used: {cause}. Nothing in it was changed. "
@@ -63,9 +67,25 @@ class StoreError(CtxfsError):
         )
 
 
-class NewerFormatError(CtxfsError):
+class NewerFormatError(StoreUnusableError):
     def __init__(self, found: int, known: int) -> None:
         super().__init__(
             f"This store has format {found}, and this ctxfs reads up to {known}. "
             "It was left untouched: upgrade ctxfs."
+        )
+
+
+class BadRegexError(CtxfsError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f'Bad regex ({cause[:100]}). For plain text use mode="exact". The syntax is RE2: '
+            "no lookaround or backreferences; use a capture group to pick out a part."
+        )
+
+
+class SlowRegexError(CtxfsError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The regex was stopped after {limits.REGEX_SECONDS} s. Narrow it with path=, "
+            'make it match fewer lines, or use mode="exact".'
         )

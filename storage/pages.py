@@ -29,7 +29,11 @@ class Stream(enum.IntEnum):
 class Page:
     id: int
     first_line: int
-    text: str
+    body: bytes
+
+    @property
+    def text(self) -> str:
+        return self.body.decode()
 
 
 def cut(stream: Stream, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:

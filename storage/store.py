@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from . import limits, pages, paths, schema
+from . import limits, pages, paths, progress, schema
 from .content import Content
 from .database import Sqlite
 from .errors import StoreError, TooLargeError, UnknownPathError
@@ -65,7 +65,10 @@ class Store:
             raise TooLargeError("The text", limits.FILE_BYTES)
         with self.writing():
             old = self.find(path)
-            if old and old.size == len(text) and self.original(old) == (original or text):
+            if old and old.size == len(text) and self._holds(old, text, original):
+                # Its stand-in is in use again, so `prune` must not take it for old.
+                old = dataclasses.replace(old, written=time.time())
+                self.database.run("UPDATE files SET written = ? WHERE id = ?", old.written, old.id)
                 return old
             self.database.require_room(len(text) + len(original))
             self.database.run("UPDATE files SET newest = 0 WHERE path = ?", path)
@@ -147,7 +150,7 @@ class Store:
                 " WHERE file = ? AND links.stream = 0 AND start >= ? ORDER BY start LIMIT ?",
                 *(file.id, start, wanted),
             )
-            yield from (Page(page, first, body.decode()) for page, first, body in rows)
+            yield from (Page(*row) for row in rows)
             start = rows[-1][1] + 1 if len(rows) == wanted else None
             wanted = min(wanted * 4, _MOST_PAGES_AT_ONCE)
 
@@ -184,11 +187,24 @@ class Store:
                 *(file.id, name, value),
             )
 
+    def _holds(self, file: File, text: bytes, original: bytes) -> bool:
+        stored = self.database.run(
+            "SELECT hash FROM links JOIN pages ON pages.id = page"
+            " WHERE file = ? ORDER BY links.stream, start",
+            file.id,
+        )
+        streams = ((Stream.TEXT, text), (Stream.ORIGINAL, original))
+        given = [pages.digest(body) for s, data in streams for _, body in pages.cut(s, data, 1)]
+        return [digest for (digest,) in stored] == given
+
     def _add_pages(self, file_id: int, stream: Stream, data: bytes, start: int) -> None:
         links: list[tuple[int, int, bytes, int]] = []
 
         def new_pages() -> Iterator[tuple[int, bytes, bytes]]:
+            done = 0
             for first, body in pages.cut(stream, data, start):
+                progress.report("Storing", done, len(data))
+                done += len(body)
                 digest = pages.digest(body)
                 links.append((file_id, first, digest, stream.value))
                 yield stream.value, digest, body

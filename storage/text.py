@@ -18,7 +18,7 @@ _ESCAPE = re.compile(
 _RUNNER_TIME = re.compile(
     r"\n\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(?:\dZ ?|Z [0-9a-f]{2}[OE][ +])"
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -60,7 +60,7 @@ def printable(text: str) -> str:
 
 def _symbol(control: re.Match[str]) -> str:
     code = ord(control[0])
-    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+    return chr(0x2400 + code) if code < 0x20 else f"\\x{code:02x}"
 
 
 def one_line(text: str, width: int) -> str:

@@ -23,7 +23,7 @@ _PIECES = (
 )
 
 _SLICE = 200_000  # tiktoken panics on a run of about a million spaces
-_LONGEST_TOKEN = 128  # characters
+LONGEST_TOKEN = 128  # characters
 _SAMPLES, _SAMPLE = 16, 1000
 
 _loading = threading.Lock()
@@ -69,7 +69,7 @@ def clip(text: str, budget: int) -> str:
     while (used := count(text[:reach])) <= budget:
         if reach >= len(text):
             return text
-        reach = min(reach * 3, budget * _LONGEST_TOKEN + 1)
+        reach = min(reach * 3, budget * LONGEST_TOKEN + 1)
     start = text[:reach]
     while used > budget:
         start = start[: len(start) * budget // used]

@@ -40,7 +40,6 @@ def resolve(
     roots: Iterable[Path] = (),
 ) -> Workspace:
     """The named workspace, else that of the project, else that of the client's first root."""
-    data = home or os.environ.get("CTXFS_HOME") or platformdirs.user_data_dir("ctxfs", False)
     start = Path(project or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     checkout = next(filter(None, map(_checkout, (start, *roots))), None)
     if chosen := name or os.environ.get("CTXFS_WORKSPACE"):
@@ -51,7 +50,12 @@ def resolve(
         safe = _folder_name(repository.name, identity=os.path.normcase(repository))
     else:
         safe = DEFAULT
-    return Workspace(safe, Path(data).expanduser().absolute(), checkout)
+    return Workspace(safe, data_folder(home), checkout)
+
+
+def data_folder(home: str | Path | None = None) -> Path:
+    chosen = home or os.environ.get("CTXFS_HOME") or platformdirs.user_data_dir("ctxfs", False)
+    return Path(chosen).expanduser().absolute()
 
 
 def _checkout(start: Path) -> Path | None:

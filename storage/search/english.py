@@ -1,0 +1,33 @@
+"""What search knows of English beyond its stemmer."""
+
+import functools
+
+FUNCTION_WORDS = frozenset(
+    b"""a about after all also am an and any are as at be because been before being but by can could
+    d did do does doing done for from had has have having he her here hers him his how i if in into
+    is it its just ll m me might my of on or our re s shall she should so some such t than that the
+    their them then there these they this those to us ve was we were what when where which while
+    who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+"""Left out of a query that has other words. They stay in the index."""
+
+# Each base form with the forms that a stemmer cannot trace to it. Forms that are as often words of
+# their own (bit, left, rose) are not listed.
+_IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built,
+buy bought, catch caught, child children, choose chose chosen, come came, die dying, draw drew
+drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt,
+fight fought, find found, fly flew flown, foot feet, forget forgot forgotten, freeze froze frozen,
+get got gotten, give gave given, go went gone goes, grow grew grown, hang hung, hear heard, hide
+hid hidden, hold held, index indices, keep kept, know knew known, lead led, lend lent, lie lying,
+lose lost, make made, man men, mean meant, meet met, mouse mice, pay paid, ride rode ridden, run
+ran, say said, see saw seen, seek sought, sell sold, send sent, shoot shot, sing sang sung, sit
+sat, sky skies, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen,
+swim swam, take took taken, teach taught, tell told, think thought, throw threw thrown, tie tying,
+tooth teeth, understand understood, wake woke, wear wore worn, win won, woman women, write wrote
+written"""
+
+
+@functools.cache
+def base_forms() -> dict[str, str]:
+    families = map(str.split, _IRREGULAR.split(","))
+    return {form: base for base, *forms in families for form in forms}

@@ -1,0 +1,93 @@
+"""The background process that follows the page sequence, and exits when it has caught up."""
+
+import contextlib
+import dataclasses
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..limits import MEGABYTE
+from ..pages import TEXT_BYTES
+from ..store import Store
+from ..workspace import Workspace
+from . import sequence, shelf, terms, volume
+from .shelf import Volume
+
+# A query visits every volume, and the indexer holds one in memory.
+_LARGEST_VOLUME = 32 * MEGABYTE
+# A volume is rewritten with the new pages unless it is this many times their size, which keeps
+# both the number of small volumes and the rewrites of each page logarithmic.
+_GROWTH = 3
+_PAGES_BETWEEN_CHECKS = 256
+
+
+class _ErasedError(Exception):
+    """Text was erased meanwhile, and whoever erased it waits for the lock."""
+
+
+def catch_up(store: Store) -> None:
+    """Indexes every page. The caller holds the shelf's lock."""
+    folder = shelf.folder(store.workspace)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    while True:
+        position = sequence.position(store)
+        chain = shelf.volumes(store.workspace, position)
+        for path in set(folder.iterdir()) - {folder / kept.name for kept in chain}:
+            shutil.rmtree(path, ignore_errors=True)
+        if shelf.covered(chain) == position.last_page:
+            return
+        planned = _plan(store, position, chain)
+        store.database.require_room(planned.size)
+        draft = folder / "draft"
+        draft.mkdir(mode=0o700)
+        volume.write(draft, _counted_pages(store, planned))
+        draft.rename(folder / dataclasses.replace(planned, checksum=volume.checksum(draft)).name)
+
+
+def _plan(store: Store, position: sequence.Position, chain: list[Volume]) -> Volume:
+    after = last = shelf.covered(chain)
+    size = 0
+    for page, text_bytes in sequence.sizes(store, after, _LARGEST_VOLUME // TEXT_BYTES):
+        if size < _LARGEST_VOLUME:
+            last, size = page, size + text_bytes
+    for earlier in reversed(chain):
+        if earlier.size > _GROWTH * size + TEXT_BYTES or earlier.size + size > _LARGEST_VOLUME:
+            break
+        after, size = earlier.after, size + earlier.size
+    return Volume(shelf.series(position), after, last, size)
+
+
+def _counted_pages(store: Store, planned: Volume) -> Iterator[tuple[int, dict[bytes, int]]]:
+    for n, (page, body) in enumerate(sequence.between(store, planned.after, planned.last)):
+        if (
+            n % _PAGES_BETWEEN_CHECKS == 0
+            and shelf.series(sequence.position(store)) != planned.series
+        ):
+            raise _ErasedError
+        yield page - planned.after, terms.count_terms(terms.fold(body.decode()))
+
+
+def _step_back() -> None:
+    """Leaves the processor to anyone else who wants it, and new files to their owner."""
+    import psutil
+
+    os.umask(0o077)
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+
+
+def main(home: str, name: str) -> None:
+    _step_back()
+    workspace = Workspace(name, Path(home))
+    if not workspace.folder.is_dir():
+        return  # deleted since; do not bring it back
+    with (
+        contextlib.suppress(TimeoutError, _ErasedError),
+        shelf.lock(workspace).acquire(timeout=0.2),
+    ):
+        catch_up(Store(workspace))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

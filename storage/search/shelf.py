@@ -1,0 +1,115 @@
+"""The index folder: which volumes it holds, and waking the process that adds more.
+
+The listing is the only table of contents. A volume appears by one rename, so a reader never sees
+half of one, and deleting any of them loses nothing.
+"""
+
+import contextlib
+import os
+import re
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..store import Store
+from ..workspace import Workspace
+from . import sequence, terms
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+# Scanning this many pages costs a search about a millisecond: not worth a process.
+_PAGES_WORTH_INDEXING = 32
+
+_NAME = re.compile(r"(\w+)-(\d+)-(\d+)-(\d+)-(\w+)")
+
+_running: set[Workspace] = set()
+
+
+@dataclass(frozen=True)
+class Volume:
+    series: str
+    after: int
+    last: int
+    """It covers the pages with `after < id <= last`."""
+    size: int
+    """Bytes of text."""
+    checksum: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.series}-{self.after}-{self.last}-{self.size}-{self.checksum}"
+
+
+def folder(workspace: Workspace) -> Path:
+    return workspace.folder / "index"
+
+
+def series(position: sequence.Position) -> str:
+    """Volumes of another series are of erased text, another store or other terms."""
+    return f"{position.edition}v{terms.VERSION}"
+
+
+def volumes(workspace: Workspace, position: sequence.Position) -> list[Volume]:
+    """The fewest volumes that cover the pages from the first on, without a gap."""
+    names: list[str] = []
+    with contextlib.suppress(OSError):
+        names = os.listdir(folder(workspace))  # noqa: PTH208
+    found = [
+        Volume(m[1], int(m[2]), int(m[3]), int(m[4]), m[5])
+        for m in map(_NAME.fullmatch, names)
+        if m and m[1] == series(position) and int(m[2]) < int(m[3]) <= position.last_page
+    ]
+    longest = {volume.after: volume for volume in sorted(found, key=lambda v: v.last)}
+    chain: list[Volume] = []
+    while volume := longest.get(covered(chain)):
+        chain.append(volume)
+    return chain
+
+
+def covered(chain: list[Volume]) -> int:
+    return chain[-1].last if chain else 0
+
+
+def lock(workspace: Workspace) -> "BaseFileLock":
+    """Held by the one process that may change the folder."""
+    from filelock import FileLock
+
+    return FileLock(workspace.folder / "index.lock", mode=0o600)
+
+
+def keep_up(store: Store) -> None:
+    """Starts the indexer if enough text waits for it. It never waits, and never fails."""
+    workspace = store.workspace
+    if workspace in _running:
+        return
+    position = sequence.position(store)
+    waiting = position.last_page - covered(volumes(workspace, position))
+    if waiting >= _PAGES_WORTH_INDEXING:
+        wake(workspace)
+
+
+def wake(workspace: Workspace) -> None:
+    # Without an index, searches are slower and just as complete. A held lock is an OSError too.
+    with contextlib.suppress(OSError):
+        with lock(workspace).acquire(blocking=False):
+            pass
+        # An inherited stream would corrupt the protocol, or keep the host waiting for its end.
+        indexer = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.indexer", workspace.home, workspace.name],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        _running.add(workspace)
+        threading.Thread(target=_reap, args=(indexer, workspace), daemon=True).start()
+
+
+def _reap(indexer: "subprocess.Popen[bytes]", workspace: Workspace) -> None:
+    indexer.wait()
+    _running.discard(workspace)

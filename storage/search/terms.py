@@ -1,0 +1,160 @@
+"""What counts as the same word.
+
+The index and the scan of unindexed text both go through `fold` and `terms_of`, which is why a
+search finds the same lines before and after indexing.
+"""
+
+import functools
+import re
+import threading
+import unicodedata
+from collections import Counter
+
+import Stemmer
+
+from ..text import undecorated
+from . import english
+
+VERSION = 1
+"""Raise it when a text's terms change: indexes of other versions are then rebuilt."""
+
+_LONGEST_WORD = 128  # bytes; beyond that it is base64 or the like, which `exact` finds
+_MOST_PARTS = 10  # more changes of case and digits than a name has
+_SHORT_HASH = 7  # what git shows of a commit
+
+# Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
+_UNSPACED = re.compile(
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    r"\U00020000-\U0003134f]+"
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\dA-Z_]+|[A-Z]|\d+")
+_HASH = re.compile(rf"(?=.*\d)(?=.*[a-f])[0-9a-f]{{{_SHORT_HASH},}}")
+_STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+_WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
+
+_stemming = threading.Lock()  # a stemmer has state
+
+
+def fold(text: str) -> bytes:
+    """The same lines without decoration, accents or symbols outside ASCII. ASCII keeps its case."""
+    text = undecorated(text)
+    return (text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)).encode()
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    plain = "".join(map(_fold_character, unicodedata.normalize("NFC", run[0])))
+    return plain if plain.isascii() else _UNSPACED.sub(r" \g<0> ", plain)
+
+
+@functools.cache
+def _fold_character(character: str) -> str:
+    if character != "\ufffd" and unicodedata.category(character)[0] not in "LMN":
+        return " "
+    bare = re.sub(r"[\u0300-\u036f\ufffd]", "", unicodedata.normalize("NFKD", character))
+    letters = unicodedata.normalize("NFC", bare)
+    return "".join(c if c.isascii() else _STROKED.get(c.casefold(), c.casefold()) for c in letters)
+
+
+def words(folded: bytes) -> list[bytes]:
+    return folded.translate(_WORD_BYTES).split()
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def terms_of(word: bytes) -> tuple[bytes, ...]:
+    """The word whole, then its parts: `parseURL_v2` is also `parseurl`, `parse`, `url` and `v2`."""
+    text = word.decode().strip("_")
+    if _UNSPACED.match(text):
+        found = [*(text[n : n + 2] for n in range(len(text) - 1)), *text]
+    elif not text or len(word) > _LONGEST_WORD:
+        found = []
+    elif _HASH.fullmatch(text.lower()):
+        found = [text.lower(), text[:_SHORT_HASH].lower()]
+    else:
+        found = [text, *text.split("_")]
+        if len(parts := _PART.findall(text)) - text.count("_") <= _MOST_PARTS:
+            found += [part for part in parts if len(part) > 1]
+        found = [_stem(part.lower()) for part in found if part]
+    return tuple(dict.fromkeys(term.encode() for term in found))
+
+
+def _stem(word: str) -> str:
+    if not (word.isascii() and word.isalpha()):
+        return word
+    with _stemming:
+        return _stemmer().stemWord(english.base_forms().get(word, word))
+
+
+@functools.cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("english", 0)
+
+
+def is_unspaced(term: bytes) -> bool:
+    return not term.isascii() and bool(_UNSPACED.match(term.decode()))
+
+
+def count_terms(folded: bytes) -> dict[bytes, int]:
+    counts: dict[bytes, int] = {}
+    for word, times in Counter(words(folded)).items():
+        if not word.isascii() and is_unspaced(word):
+            # These "words" are whole clauses: not worth caching, and a term may recur in one.
+            found = [t for t in terms_of.__wrapped__(word) for _ in range(word.count(t))]
+        else:
+            found = terms_of(word)
+        for term in found:
+            counts[term] = counts.get(term, 0) + times
+    return counts
+
+
+@functools.lru_cache(maxsize=4096)
+def _needles(term: bytes) -> tuple[bytes, ...]:
+    """Every word that has this term contains one of these."""
+    # A stem may end in letters that its words lack: hope (hoping), happi (happy), abl (ability).
+    start = re.sub(rb"(?<=..)(?:bl|ie|[ei])$", b"", term) if term.isalpha() else term
+    if term.endswith(b"bl") and len(start) < len(term):
+        start += b"b"
+    forms = _irregular_forms().get(term, ())
+    return (start, *(form for form in forms if start not in form))
+
+
+@functools.cache
+def _irregular_forms() -> dict[bytes, list[bytes]]:
+    forms: dict[bytes, list[bytes]] = {}
+    for form in english.base_forms():
+        forms.setdefault(_stem(form).encode(), []).append(form.encode())
+    return forms
+
+
+class Haystack:
+    """Folded text in which terms are found without cutting all of it into words."""
+
+    def __init__(self, folded: bytes) -> None:
+        self.lower = folded.lower()
+        self._spaced = folded.translate(_WORD_BYTES) + b" "
+
+    def offsets(self, term: bytes) -> list[int]:
+        """Where each word that has the term starts."""
+        if is_unspaced(term):
+            return self.literal_offsets(term)
+        found: list[int] = []
+        find, spaced = self.lower.find, self._spaced
+        for needle in _needles(term):
+            at = find(needle)
+            while at >= 0:
+                start, end = spaced.rfind(b" ", 0, at) + 1, spaced.find(b" ", at)
+                if term in terms_of(spaced[start:end]):
+                    found.append(start)
+                at = find(needle, end)
+        return found
+
+    def literal_offsets(self, literal: bytes) -> list[int]:
+        return [match.start() for match in re.finditer(re.escape(literal), self.lower)]
+
+    def terms_starting(self, start: bytes) -> set[bytes]:
+        spaced = self._spaced
+        near = {
+            spaced[spaced.rfind(b" ", 0, at) + 1 : spaced.find(b" ", at)]
+            for at in self.literal_offsets(start)
+        }
+        return {term for word in near for term in terms_of(word) if term.startswith(start)}

@@ -1,0 +1,7 @@
+from .formats import Format
+
+class FieldType:
+    def __init__(self, format: Format, analyzer: None) -> None: ...
+
+class Schema:
+    def __init__(self, **fields: FieldType) -> None: ...
