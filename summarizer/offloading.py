@@ -1,0 +1,109 @@
+"""Storing a text and making its stand-in. The stand-in is made only once the text is durable."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from ..storage import content, paths, tokens
+from ..storage.content import Content
+from ..storage.search import shelf
+from ..storage.store import File, Store
+from ..storage.text import one_line, undecorated
+from .documents import read_document
+from .replies import wording
+
+STAND_IN_TOKENS = 500
+
+_HASH_DIGITS = 12
+_HASHED_AT_ONCE = 1 << 20
+_TITLE_WIDTH = 80
+_AUTOMATIC = re.compile(rf"(?:{paths.OUTPUTS}|{paths.INPUTS}).*-[0-9a-f]{{{_HASH_DIGITS}}}\.\w+")
+
+
+@dataclass(frozen=True)
+class StandIn:
+    text: str
+    file: File
+    saved: int
+    """About how many tokens fewer than the original."""
+
+
+def read(data: bytes, encoding: str = "utf-8") -> Content:
+    """A file's bytes as text, be it a document or plain."""
+    return read_document(data) or content.from_bytes(data, encoding)
+
+
+def offload(
+    store: Store,
+    content: Content,
+    *,
+    name: str = "",
+    title: str = "",
+    path: str | None = None,
+    focus: str | None = None,
+    folder: str = paths.OUTPUTS,
+) -> StandIn:
+    """Stores the content at `path`, or in `folder` under `name` and its hash."""
+    from . import previews
+
+    file = _write(
+        store, content, _chosen(path) if path else _automatic(folder, name, content), title
+    )
+    size = tokens.estimate(content.text)
+    heading = wording.stored(file.path, file.lines, size) + _remarks(file, content)
+    start = content.text[:2000].replace("\r", "")
+    heading += wording.HIDDEN if len(undecorated(start)) < len(start) else ""
+    room = STAND_IN_TOKENS - tokens.count(f"{heading}\n\n{wording.THE_REST}") - 1
+    shown = _in_focus(store, file, focus, room) if focus else None
+    if shown is None:
+        lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
+        shown = lead + previews.preview(content.text, file.path, room - tokens.count(lead))
+    text = "\n".join(filter(None, (heading, shown, wording.THE_REST)))
+    shelf.keep_up(store)
+    return StandIn(text, file, max(0, size - tokens.count(text)))
+
+
+def save_note(store: Store, content: Content, path: str) -> str:
+    """Stores the caller's own text, which it needs no preview of."""
+    file = _write(store, content, _chosen(path), "")
+    shelf.keep_up(store)
+    return wording.saved(file.path, file.lines) + _remarks(file, content)
+
+
+def _write(store: Store, content: Content, path: str, title: str) -> File:
+    first_line = undecorated(content.text[:2000]).strip().partition("\n")[0].lstrip("# ")
+    return store.write(path, content, one_line(title or first_line, _TITLE_WIDTH))
+
+
+def _chosen(path: str) -> str:
+    path = paths.writable(path)
+    if f"{path}/".startswith(paths.TRANSCRIPTS) or _AUTOMATIC.fullmatch(path):
+        raise wording.ReservedPathError(path)
+    return path
+
+
+def _automatic(folder: str, name: str, content: Content) -> str:
+    text = content.text
+    digest = hashlib.sha256(content.original or b"")
+    for at in range(0, len(text), _HASHED_AT_ONCE):
+        digest.update(text[at : at + _HASHED_AT_ONCE].encode())
+    if named := re.fullmatch(r"(.+)\.([A-Za-z][A-Za-z0-9]{0,7})", name):
+        name, suffix = named[1], named[2].lower()
+    else:
+        ends = text[:100].lstrip()[:1] + text[-100:].rstrip()[-1:]
+        suffix = "json" if ends in ("{}", "[]") and re.match(r'\s*[\[{]\s*["\[{]', text) else "txt"
+    return f"{folder}{paths.slug(name) or 'text'}-{digest.hexdigest()[:_HASH_DIGITS]}.{suffix}"
+
+
+def _remarks(file: File, content: Content) -> str:
+    replaced = wording.replaced(file.path, file.version - 1) if file.version > 1 else ""
+    return replaced + (wording.undecodable(content.undecodable) if content.undecodable else "")
+
+
+def _in_focus(store: Store, file: File, focus: str, room: int) -> str | None:
+    from ..storage.search.ranked import Ranking
+    from .replies import best, layout
+
+    results, _ = best.choose(store, Ranking(store, focus, [file]), 0, room)
+    pages = ("\n".join(layout.render(results[:n], file)) for n in range(len(results), 0, -1))
+    return next((page for page in pages if tokens.fits(page, room)), None)

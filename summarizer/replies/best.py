@@ -1,0 +1,136 @@
+"""The reply to a ranked search: the best lines, each with what it needs to be used."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+
+from ...storage import tokens
+from ...storage.search import lines
+from ...storage.search.ranked import Hit, Ranking, Run
+from ...storage.store import Store
+from ..previews.logs.events import event_kind
+from ..previews.logs.recognition import is_log
+from . import layout, wording
+from .layout import Result
+from .places import Places
+
+# The best line may take this share of the budget, and each later one less, down to the least.
+_BEST_LINE_SHARE = 0.45
+_LEAST_LINE_TOKENS = 70
+_STRETCHES_OF_A_HUGE_LINE = 8
+_HUGE_LINE_STRETCH_TOKENS = 90
+_BESIDE = (-2, -1, 1, 2)
+_HEADING_TOKENS = 14  # with a short path; a longer one pushes out the last result
+
+
+class _Events:
+    """Drops repeats of one log event, and counts them."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[int, str]] = Counter()
+        self._kinds: dict[tuple[int, int], str] = {}
+        self._logs: dict[Run, bool] = {}
+        self.repeated = False
+
+    def is_repeat(self, hit: Hit) -> bool:
+        run = hit.run
+        kind = event_kind(run.lines[hit.index])
+        if self._counts[run.file.id, kind] and self._is_log(run):
+            self._counts[run.file.id, kind] += hit.matches
+            self.repeated = True
+            return True
+        self._counts[run.file.id, kind] = 1
+        self._kinds[run.file.id, run.first_line + hit.index] = kind
+        return False
+
+    def times(self, result: Result) -> int:
+        return self._counts[result.file.id, self._kinds[result.file.id, result.row.number]]
+
+    def _is_log(self, run: Run) -> bool:
+        if run not in self._logs:
+            self._logs[run] = is_log(run.text)
+        return self._logs[run]
+
+
+def choose(
+    store: Store, ranking: Ranking, offset: int, room: int
+) -> tuple[list[Result], int | None]:
+    """The results that fill the room, and the offset of the next, if there is one."""
+    events, places = _Events(), Places(store)
+    hits = _worth_showing(ranking, events)
+    if offset < 0:
+        hits = iter(every := list(hits))
+        offset = max(0, len(every) + offset)
+    if (skipped := sum(1 for _ in itertools.islice(hits, offset))) and skipped < offset:
+        raise wording.PastTheEndError("offset", offset, "the results", skipped - 1)
+    results, more = layout.fit(_results(hits, ranking, places, room), room)
+    if events.repeated:
+        for _ in hits:  # to the end, for the counts
+            pass
+        for result in results:
+            if (times := events.times(result)) > 1:
+                result.notes.append(wording.repeats(times, ranking.complete))
+    if places.add_json_paths(results) or events.repeated:
+        noted, lost = layout.fit(results, room)
+        results, more = (noted, more or lost) if noted else ([_bare(r) for r in results], more)
+    taken = len({(result.file.id, result.row.number) for result in results})
+    return results, offset + taken if more else None
+
+
+def _bare(result: Result) -> Result:
+    return Result(result.file, result.row, result.context)
+
+
+def _worth_showing(ranking: Ranking, events: _Events) -> Iterator[Hit]:
+    matched: set[tuple[Run, int]] = set()
+    for hit in ranking.hits():
+        if not hit.good:
+            if events.repeated:
+                events.is_repeat(hit)
+        elif hit.matches or any((hit.run, hit.index + n) in matched for n in _BESIDE):
+            if not events.is_repeat(hit):
+                if hit.matches:
+                    matched.add((hit.run, hit.index))
+                yield hit
+
+
+def _results(hits: Iterator[Hit], ranking: Ranking, places: Places, room: int) -> Iterator[Result]:
+    for rank, hit in enumerate(hits, 1):
+        run = hit.run
+        number, line = run.first_line + hit.index, run.lines[hit.index]
+        allowed = max(int(room * _BEST_LINE_SHARE / rank**0.5), min(_LEAST_LINE_TOKENS, room // 3))
+        context = (
+            places.context(run, hit.index) if hit.matches and room > 2 * _LEAST_LINE_TOKENS else ()
+        )
+        if tokens.fits(line, allowed):
+            yield Result(run.file, layout.whole(number, line), context)
+            continue
+        huge = not tokens.fits(line, 2 * room)
+        width = len(tokens.clip(line, min(allowed, _HUGE_LINE_STRETCH_TOKENS) if huge else allowed))
+        most = _STRETCHES_OF_A_HUGE_LINE if huge else 1
+        for column, focus in lines.best_stretches(line, ranking.sought, width, most):
+            shown = len(tokens.clip(line[column : column + width], allowed))
+            yield Result(run.file, layout.stretch(number, line, column, shown), context, focus)
+
+
+def reply(store: Store, ranking: Ranking, offset: int, budget: int) -> str | None:
+    """None if nothing matches."""
+    remarks = wording.corrections(ranking.corrected) + wording.absent(ranking.absent)
+    if not tokens.fits(remarks, budget // 5):
+        remarks = ""
+    room = budget - tokens.count(remarks + wording.next_search(offset + budget)) - _HEADING_TOKENS
+    results, following = choose(store, ranking, offset, room)
+    if not results and following is None:
+        return None
+    while results:
+        best = results[0]
+        heading = wording.best_heading(best.file.address, best.row.number) + remarks
+        rows = [heading + (wording.HIDDEN if layout.hides(results) else "")]
+        rows += layout.render(results, best.file)
+        if following is not None:
+            rows.append(wording.next_search(following))
+        if tokens.fits(text := "\n".join(rows), budget):
+            return text
+        results.pop()
+        following = offset + len({(result.file.id, result.row.number) for result in results})
+    raise wording.NoRoomError

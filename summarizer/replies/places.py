@@ -1,0 +1,96 @@
+"""Where a found line is: its function, heading, date, page, table header or JSON path."""
+
+import itertools
+from collections.abc import Sequence
+
+from ...storage.limits import MEGABYTE
+from ...storage.search.ranked import Run
+from ...storage.store import File, Store
+from ...storage.text import split_lines
+from .. import surroundings
+from ..surroundings import landmarks
+from . import layout, wording
+from .layout import Result, Row
+
+_CONTEXT_WIDTH = 160
+_HEADER_WIDTH = 400
+# A JSON path takes one pass over all that comes before it.
+_LARGEST_WALKED_JSON = 16 * MEGABYTE
+_SHORT_RECORD = 300  # characters; a record that is shown whole needs no path
+
+
+class Places:
+    """Remembers what it has looked up, for one reply."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._headers: dict[int, list[Row]] = {}
+        self._longer: dict[Run, list[str]] = {}
+
+    def context(self, run: Run, index: int) -> list[Row]:
+        if _is_among_rows(run.lines, index) and (header := self._header(run.file)):
+            return header
+        lines, first = run.lines, run.first_line
+        found = surroundings.surroundings(run.file.path, lines, index)
+        if not found and first > 1 and not _is_top_level(run.file, lines[index]):
+            lines = self._with_page_before(run)
+            added = len(lines) - len(run.lines)
+            first -= added
+            found = surroundings.surroundings(run.file.path, lines, index + added)
+        return [layout.stretch(first + n, lines[n], 0, _CONTEXT_WIDTH) for n in found]
+
+    def _with_page_before(self, run: Run) -> list[str]:
+        if run not in self._longer:
+            page = next(self._store.pages(run.file, run.first_line - 1))
+            self._longer[run] = split_lines(page.text) + run.lines
+        return self._longer[run]
+
+    def _header(self, file: File) -> list[Row]:
+        if file.id not in self._headers:
+            lines = split_lines(next(self._store.pages(file)).text)
+            n = surroundings.header_index(file.path, lines)
+            rows = [] if n is None else [layout.stretch(n + 1, lines[n], 0, _HEADER_WIDTH)]
+            self._headers[file.id] = rows
+        return self._headers[file.id]
+
+    def add_json_paths(self, results: Sequence[Result]) -> bool:
+        """Notes the path of each result that is inside JSON. Returns whether there was any."""
+        inside: dict[File, list[Result]] = {}
+        for result in results:
+            if _may_be_inside_json(result):
+                inside.setdefault(result.file, []).append(result)
+        noted = False
+        for file, found in inside.items():
+            if next(self._store.pages(file)).body.lstrip()[:1] not in (b"{", b"["):
+                continue
+            text = self._store.text(file)
+            starts = [0, *itertools.accumulate(len(line) + 1 for line in split_lines(text))]
+            offsets = [starts[result.row.number - 1] + result.focus for result in found]
+            for result, path in zip(found, surroundings.json_paths(text, offsets), strict=True):
+                if path:
+                    result.notes.append(wording.at_json_path(path))
+                    noted = True
+        return noted
+
+
+def _is_top_level(file: File, line: str) -> bool:
+    return landmarks.suffix(file.path) in landmarks.SOURCE_SUFFIXES and not line[:1].isspace()
+
+
+def _is_among_rows(lines: Sequence[str], index: int) -> bool:
+    """Cheap, so that most files are never examined for a header."""
+    line, other = lines[index], lines[index - 1]
+    return any(0 < line.count(mark) <= other.count(mark) * 2 for mark in "\t;,|") and (
+        line.count(" ") < 4 * sum(map(line.count, "\t;,|")) or '"' in line
+    )
+
+
+def _may_be_inside_json(result: Result) -> bool:
+    text = result.row.text.lstrip()
+    whole_record = text.startswith("{") and text.endswith("}") and len(text) < _SHORT_RECORD
+    return (
+        result.file.size <= _LARGEST_WALKED_JSON
+        and not whole_record
+        and (text[:1] in '"{[' + wording.GAP or result.file.path.endswith(".json"))
+        and not result.file.path.endswith((".py", ".md", ".log"))
+    )
