@@ -1,0 +1,111 @@
+"""The commands that account for a workspace and delete from it."""
+
+import dataclasses
+import json
+import time
+from collections.abc import Callable, Sequence
+
+import click
+
+from ...storage import erasure, paths, usage
+from ...storage.limits import MEGABYTE
+from ...storage.store import File, Store
+from ...summarizer.replies.wording import plural
+from .options import Place, in_workspace
+from .terminal import show
+
+_DAY_SECONDS = 24 * 3600
+_yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="One JSON object.")
+@in_workspace
+def stats(place: Place, as_json: bool) -> None:
+    """Show what is stored, and the tokens kept out of the window minus those read back."""
+    store = place.open().store
+    files, history = store.files("/"), usage.history(store)
+    size, workspace = sum(file.size for file in files), store.workspace
+    if as_json:
+        totals = {"workspace": workspace.name, "files": len(files), "bytes": size}
+        saved = sum(row.kept_out - row.read_back for row in history)
+        click.echo(
+            json.dumps({**totals, "saved": saved, "usage": list(map(dataclasses.asdict, history))})
+        )
+        return
+    show(
+        f"Workspace {workspace.name}: {plural(len(files), 'file')}, {size / MEGABYTE:.1f} MB of text"
+    )
+    show(f"Data folder: {workspace.folder}")
+    if history:
+        show(_table("tool", history, lambda row: row.tool))
+        show(_table("day", history, lambda row: row.day))
+
+
+def _table(title: str, history: Sequence[usage.Usage], key: Callable[[usage.Usage], str]) -> str:
+    groups = {
+        name: [r for r in history if key(r) == name] for name in sorted(set(map(key, history)))
+    }
+    width = max(map(len, [*groups, "total"]))
+    lines = [
+        "",
+        f"{title:{width}}"
+        + "".join(f"{h:>14}" for h in ("calls", "kept out", "read back", "saved")),
+    ]
+    for name, rows in [*groups.items(), ("total", history)]:
+        out, back = sum(row.kept_out for row in rows), sum(row.read_back for row in rows)
+        figures = (sum(row.calls for row in rows), out, back, out - back)
+        lines.append(f"{name:{width}}" + "".join(f"{figure:>14,}" for figure in figures))
+    return "\n".join(lines)
+
+
+@click.command()
+@click.argument("scopes", metavar="PATH...", nargs=-1, required=True)
+@_yes
+@in_workspace
+def rm(place: Place, scopes: tuple[str, ...], yes: bool) -> None:
+    """Erase files, folders or globs for good, with all their versions."""
+    store = place.open().store
+    files: set[File] = set()
+    for scope in map(paths.normalize, scopes):
+        if paths.split_version(scope)[1] is not None:
+            raise click.UsageError(f"rm erases all versions: name {paths.split_version(scope)[0]}.")
+        if not (found := store.files(scope)):
+            raise store.unknown(scope)
+        files.update(found)
+    all_named = {file.path for file in files} <= set(map(paths.normalize, scopes))
+    _erase(store, list(files), ask=not (yes or all_named))
+
+
+@click.command()
+@click.argument("scopes", metavar="[PATH]...", nargs=-1)
+@click.option(
+    "--older-than", "days", type=click.FloatRange(0), default=30, show_default=True, metavar="DAYS"
+)
+@click.option("--dry-run", is_flag=True, help="Only list what would be erased.")
+@_yes
+@in_workspace
+def prune(place: Place, scopes: tuple[str, ...], days: float, dry_run: bool, yes: bool) -> None:
+    """Erase old files for good. Without PATH: only in /outputs and /inputs."""
+    store, before = place.open().store, time.time() - days * _DAY_SECONDS
+    found = (
+        file for scope in scopes or (paths.OUTPUTS, paths.INPUTS) for file in store.files(scope)
+    )
+    old = sorted({file for file in found if file.written < before}, key=lambda file: file.path)
+    if dry_run:
+        show("\n".join([*(file.path for file in old), f"Would erase {plural(len(old), 'file')}."]))
+    else:
+        _erase(store, old, ask=bool(old) and not yes)
+
+
+def _erase(store: Store, files: Sequence[File], ask: bool) -> None:
+    count = plural(len(files), "file")
+    if ask:
+        click.confirm(f"Erase {count} for good? (--yes skips this question)", abort=True, err=True)
+    sharing = erasure.erase(store, files)
+    show(f"Erased {count}.")
+    if sharing:
+        show("\n".join(["Some of the same text is still in:", *sharing]))
+
+
+COMMANDS = [stats, rm, prune]

@@ -1,0 +1,164 @@
+"""The protocol's handlers. Each opens the caller's workspace, calls one function, and replies."""
+
+import contextlib
+import functools
+from collections.abc import AsyncGenerator, Callable
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+import anyio
+import mcp_types as types
+from mcp import MCPError
+from mcp.server.lowlevel import Server
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from ...storage import limits, tokens
+from ...storage.errors import CtxfsError
+from ...storage.text import encodable
+from .. import wording
+from ..api import Ctxfs
+from . import prompts, resources, subscriptions, tools
+from .asking import Client, Context, Unanswered
+from .subscriptions import Subscriber
+from .working import in_thread
+
+Opener = Callable[[Context, Client], Ctxfs]
+"""Gives a request's workspace. It runs in a worker thread."""
+
+_T = TypeVar("_T")
+_RECORDING = frozenset({"summarize_transcript", "compact_transcript"})
+
+
+def build(opener: Opener) -> Server[Subscriber]:
+    handlers = _Handlers(opener)
+    return Server(
+        "ctxfs",
+        version=version("ctxfs"),
+        instructions=wording.INSTRUCTIONS,
+        lifespan=_lifespan,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_templates,
+        on_read_resource=handlers.read_resource,
+        on_subscribe_resource=handlers.subscribe,
+        on_unsubscribe_resource=handlers.unsubscribe,
+        on_subscriptions_listen=handlers.listen,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+    )
+
+
+@contextlib.asynccontextmanager
+async def _lifespan(_: Server[Subscriber]) -> AsyncGenerator[Subscriber]:
+    async with anyio.create_task_group() as tasks:
+        yield Subscriber(tasks)
+        tasks.cancel_scope.cancel()
+
+
+class _Handlers:
+    def __init__(self, opener: Opener) -> None:
+        self._opener = opener
+
+    async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools.definitions())
+
+    async def call_tool(
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        tool, given = params.name, params.arguments or {}
+        if tool not in wording.DESCRIPTIONS:
+            raise MCPError(types.INVALID_PARAMS, wording.unknown_tool(tool))
+
+        def work() -> str:
+            arguments, client = tools.validate(tool, given), Client(context, params)
+            ctxfs = self._opener(context, client)
+            if tool in _RECORDING and not ctxfs.writer and (writer := client.writer()):
+                ctxfs = ctxfs.with_writer(writer)
+            return tools.call(ctxfs, tool, arguments)
+
+        try:
+            reply = await in_thread(context, work)
+        except Unanswered as question:
+            return question.result
+        except CtxfsError as error:
+            return _result(_within_budget(str(error), given.get("max_tokens")), is_error=True)
+        if (
+            tool == "summarize_transcript"
+            and context.protocol_version not in MODERN_PROTOCOL_VERSIONS
+        ):
+            await context.session.send_resource_list_changed()
+        return _result(reply, is_error=False)
+
+    async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(
+            resources=await self._run(context, params, resources.recent)
+        )
+
+    async def list_templates(
+        self, context: Context, params: object
+    ) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=resources.templates())
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
+        try:
+            read = functools.partial(resources.read, uri=params.uri)
+            return types.ReadResourceResult(contents=[await self._run(context, params, read)])
+        except Unanswered as question:
+            return question.result
+
+    async def subscribe(
+        self, context: Context, params: types.SubscribeRequestParams
+    ) -> types.EmptyResult:
+        store = await self._run(context, params, lambda ctxfs: ctxfs.store)
+        await context.lifespan_context.add(store, context.session, params.uri)
+        return types.EmptyResult()
+
+    async def unsubscribe(
+        self, context: Context, params: types.UnsubscribeRequestParams
+    ) -> types.EmptyResult:
+        context.lifespan_context.remove(params.uri)
+        return types.EmptyResult()
+
+    async def listen(
+        self, context: Context, params: types.SubscriptionsListenRequestParams
+    ) -> types.SubscriptionsListenResult:
+        store = await self._run(context, params, lambda ctxfs: ctxfs.store)
+        return await subscriptions.listen(store, context, params)
+
+    async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=prompts.definitions())
+
+    async def get_prompt(
+        self, context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult | types.InputRequiredResult:
+        session = (params.arguments or {}).get("session")
+        try:
+            return await self._run(context, params, lambda c: prompts.get(c, params.name, session))
+        except Unanswered as question:
+            return question.result
+
+    async def _run(self, context: Context, params: object, work: Callable[[Ctxfs], _T]) -> _T:
+        """For all but tools, where a failure is a protocol error."""
+        client = Client(context, params)
+        try:
+            return await in_thread(context, lambda: work(self._opener(context, client)))
+        except CtxfsError as error:
+            raise MCPError(types.INVALID_PARAMS, encodable(str(error))) from None
+
+
+def _result(text: str, is_error: bool) -> types.CallToolResult:
+    # A lone surrogate cannot be written to the wire, and would end the server.
+    return types.CallToolResult(
+        content=[types.TextContent(text=encodable(text))], is_error=is_error
+    )
+
+
+def _within_budget(message: str, max_tokens: Any) -> str:
+    try:
+        budget = max(int(max_tokens), limits.FEWEST_REPLY_TOKENS)
+    except (TypeError, ValueError, OverflowError):
+        return message
+    return message if tokens.fits(message, budget) else tokens.clip(message, budget - 2) + "…"

@@ -1,0 +1,1 @@
+"""What compaction costs, measured on real runs."""
