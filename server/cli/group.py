@@ -24,6 +24,7 @@ _MODULES = {
     "install": "hosts",
     "uninstall": "hosts",
     "doctor": "hosts",
+    "eval": "evaluating",
     "stats": "keeping",
     "rm": "keeping",
     "prune": "keeping",
