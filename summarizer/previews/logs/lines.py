@@ -9,9 +9,9 @@ from ..excerpt import GAP
 from .patterns import scanner
 
 _BLOCK = 1 << 16  # characters looked at in one go
-_REACH = 1000  # characters kept from each end of a huge line, or on each side of a match in it
+_REACH = 1000  # characters kept from each end of a huge line, or after a match in it
+_LEAD = 40  # and before the match, so that a row still has room for the match itself
 _NEWLINE = re.compile("\n")
-_DRAWING_END = re.compile(rb"[\r\n]|$")
 
 
 class Lines:
@@ -47,10 +47,10 @@ class Lines:
             block = _plain(self._text[start:end]).encode(errors="replace")
             counted = 0
             for match in matches(block):
-                at = match.start()
+                at, end = match.span()
                 number += block.count(b"\n", counted, at)
                 counted = at
-                yield number, _drawing(block, at)
+                yield number, _drawing(block, at, end)
 
     def _start(self, number: int) -> int:
         if number == 1:
@@ -67,12 +67,11 @@ def _plain(text: str) -> str:
     return undecorated(text.replace("^[[", "\x1b[") if "^" in text else text)
 
 
-def _drawing(block: bytes, at: int) -> str:
-    """The part of a line around `at`, up to where a carriage return drew over it."""
-    start = max(block.rfind(b"\n", 0, at), block.rfind(b"\r", max(0, at - _REACH), at + 1)) + 1
-    cut = at - start > _REACH
-    start = at - _REACH if cut else start
-    stop = _DRAWING_END.search(block, at + 1, at + _REACH)
-    end = stop.start() if stop else len(block)
-    drawing = block[start:end].decode(errors="ignore").rstrip()
-    return GAP * cut + drawing + GAP * (end == at + _REACH)
+def _drawing(block: bytes, at: int, end: int) -> str:
+    """The line of a match, or the part of it that was on screen when the match was."""
+    start = block.rfind(b"\n", 0, at) + 1
+    if end - start <= 2 * _REACH:
+        return block[start:end].decode().rstrip().rpartition("\r")[2]
+    start = block.rfind(b"\r", start, at + 1) + 1 or start
+    first, last = max(start, at - _LEAD), min(end, at + _REACH)
+    return GAP * (first > start) + block[first:last].decode(errors="ignore") + GAP * (last < end)

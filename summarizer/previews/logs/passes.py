@@ -1,14 +1,13 @@
 """The preview of a run that passed, or reports no fault: its verdict, warnings, start and end."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from .context import Context
 from .lines import Lines
-from .roles import Role, pattern_for, role_of
+from .roles import Role
 from .rows import Row, output_row
 from .runs import Run
-from .tally import Kind, Tally, likeness
 
 _VERDICTS = 3
 _ENDS = 3  # lines from each end
@@ -23,7 +22,8 @@ def wanted(lines: Lines, run: Run) -> Iterator[Row]:
     numbers = range(1, lines.total + 1)
     ends = (*_telling(context, numbers[::-1]), *_telling(context, numbers))
     errors = [sign for sign in run.signs if sign.label is not Role.FINDING]
-    kinds = {kind.number: kind for kind in (*errors[-_ERRORS:], *_commonest(_warnings(lines)))}
+    warnings = sorted(run.warnings, key=lambda kind: -kind.count)
+    kinds = {kind.number: kind for kind in (*errors[-_ERRORS:], *warnings[:_WARNINGS])}
     for number in (*run.passed_verdicts[::-1][:_VERDICTS], *ends, *kinds):
         kind = kinds.get(number)
         yield (
@@ -35,16 +35,3 @@ def wanted(lines: Lines, run: Run) -> Iterator[Row]:
 def _telling(context: Context, numbers: range) -> Iterator[int]:
     telling = (n for n in numbers[:_REACH] if context.role(n) is not Role.NOISE)
     return itertools.islice(telling, _ENDS)
-
-
-def _warnings(lines: Lines) -> Tally[None]:
-    warnings = Tally[None]()
-    for number, text in lines.matching(pattern_for(Role.WARNING)):
-        key = likeness(text)
-        if not warnings.recount(key, number) and role_of(text) is Role.WARNING:
-            warnings.add(key, None, number, text)
-    return warnings
-
-
-def _commonest(kinds: Iterable[Kind[None]]) -> list[Kind[None]]:
-    return sorted(kinds, key=lambda kind: -kind.count)[:_WARNINGS]

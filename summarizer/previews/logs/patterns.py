@@ -13,7 +13,7 @@ _MEMORY = 64 << 20  # bytes; with less, re2 gives up its fast automaton for patt
 
 
 @functools.cache
-def scanner(pattern: str) -> re2.Regexp:
+def scanner(pattern: str) -> re2._Regexp[bytes]:  # pyright: ignore[reportPrivateUsage]
     """Matches at most once in each line of a block of bytes, or in each redrawing of a line."""
     import re2
 

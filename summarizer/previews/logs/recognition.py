@@ -24,9 +24,11 @@ _LOG_LINE = rf"""(?x)
     | ^\s*[A-Z][a-z]+ing\ \S*[\d/_.-]\w | ^\s*[A-Z][a-z]+(?:ing|ed)\ .*\d\.\d
 """
 # One of these settles it, whatever else the program printed.
-_UNMISTAKABLE = (
-    r"(?m)\x1b\[[\d;]*[mK]|^\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
-    r"|^Traceback \(most recent|^thread '.{1,200} panicked at|^panic: |^Exception in thread "
+_TERMINAL = r"(?m)\x1b\[[\d;]*[mK]|^\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
+_ENDING = (
+    r"(?m)^\S{1,200}\.\w+(?::\d+)+: (?:error|warning): |^error(?:\[E\d+\]: |: could not)"
+    r"|^\w[\w.]{0,99}(?:Error|Exception): |^Traceback \(most recent"
+    r"|^thread '.{1,200} panicked at|^panic: |^Exception in thread "
     r"|^\s{1,8}at \S{1,200} ?\(.{1,300}:\d+\)\r?$|^make(?:\[\d+\])?: \*\*\*|^npm (?:ERR!|error) "
     r"|^=+ .{1,200} in [\d.]+s|^Ran \d+ tests? in |^(?:# |ℹ )pass \d|^Tests?(?: run)?: +\d"
 )
@@ -45,7 +47,7 @@ def is_log(text: str, name: str = "") -> bool:
     prose = (line for line in lines if re.search(_SENTENCE, line) and not _is_record(line))
     if sum(map(len, prose)) >= _PROSE_SHARE * sum(map(len, lines)):
         return False
-    if name.endswith(".log") or re.search(_UNMISTAKABLE, sample):
+    if name.endswith(".log") or re.search(_TERMINAL, sample) or re.search(_ENDING, text[-_SAMPLE:]):
         return True
     return sum(bool(re.search(_LOG_LINE, line)) for line in lines) >= _LOG_SHARE * len(lines)
 

@@ -63,7 +63,7 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
             r"npm (?:ERR!|error)(?:\s*$| (?:errno|code ELIFE|argv|node |npm |Linux|Darwin|Exit st"
             r"|A complete log|This is|Failed at the|Make sure|If you|Please include|Tell the"
             r"|not with npm|You can|Or if|There is likely|    |.*\.log$))",
-            r"\* Try:|> Run with --|note: Some details are omitted",
+            r"_+ coverage: |\* Try:|> Run with --|note: Some details are omitted",
         ),
         r"(?i:for more (?:information|details)|for documentation|get more help)",
     ),
@@ -74,6 +74,7 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
             r"(?:\[INFO\] )?(?:Download(?:ing|ed)|Compiling|Collecting|Unpacking|checking) ",
             r"\[ *\d+%\] (?:Buil|Link)|\S*(?:cc|[gc]\+\+|clang\+*) .*-[co] ",
         ),
+        r"^[A-Z][a-z]+ing \S+ \(\d+/\d+\)$",
         r"\S (?:PASSED|SKIPPED|XFAIL|UP-TO-DATE|NO-SOURCE|FROM-CACHE)\b",
         r"\.\.\. ?(?:ok|OK|ignored|skipped|expected failure)\b",
     ),
@@ -118,7 +119,7 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
     Role.LOGGED: (_opens(r"ERROR[ :]+[a-z][\w.]*:(?: |\w)"),),
     Role.REPORT: (
         _opens(
-            r"(?:--- )?FAIL:|not ok\b|● |\[-\] |_{3,} .* _{3,}|---- .* stdout ----|\d+\) \S",
+            r"(?:--- )?FAIL:|not ok\b|● |\[-\] |_+ \S.* _+$|---- .* stdout ----|\d+\) \S",
             r"(?:Failure|Error):\s*$|Failed [\w.]+ \[|ERROR: \S+ \(\S+\)$|(?:FAIL|ERROR) in \(",
             r"#\s+Failed test|\S+ > .* FAILED\s*$|FAILED: |\S+:\d+: Failure$",
         ),

@@ -1,5 +1,6 @@
 """The rows of a log's preview, and as many of them as the budget holds."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from ....storage import tokens
@@ -12,13 +13,16 @@ Row = tuple[int, str]
 """A line's number, and what is shown of it."""
 
 _WIDTH = 220  # characters
-_MISSES = 8  # rows that did not fit, after which the budget counts as spent
+_MISSES = 3  # rows that did not fit, after which the budget counts as spent
 _GAP_COST = 1  # token
+_RULE = re.compile(r"([-=_*#~─ ])\1{15,}")  # drawn as wide as the terminal, around the words
 
 
 def row(line: str, count: int = 1, width: int = _WIDTH) -> str:
     """A long line keeps both ends: it says where at its start, and often why at its end."""
     text = line.strip()
+    if len(text) > width:
+        text = _RULE.sub(rf"\1\1{excerpt.GAP}", text)
     if len(text) > width:
         text = text[: width * 2 // 3] + excerpt.GAP + text[-(width // 3) :]
     return printable(encodable(text)) + (wording.repeats(count) if count > 1 else "")

@@ -22,16 +22,26 @@ class Step:
     start: int
     end: int
 
+    def __contains__(self, number: int) -> bool:
+        return self.start <= number <= self.end
+
 
 @dataclass(frozen=True)
 class Run:
     signs: tuple[Kind[Role], ...]
     """Lines that point to a fault."""
+    warnings: tuple[Kind[Role], ...]
     failed_steps: tuple[Step, ...]
     failed_verdicts: tuple[int, ...]
     passed_verdicts: tuple[int, ...]
     last_step: int
     """Where the last command started; 0 if no CI runner announces them."""
+    total: int
+
+    @property
+    def suspect_steps(self) -> tuple[Step, ...]:
+        """Where to look for the cause: everywhere, unless a runner says which commands failed."""
+        return self.failed_steps or (Step(0, self.total + 1),)
 
     @property
     def failed(self) -> bool:
@@ -42,13 +52,19 @@ class Run:
         return any(sign.last > settled for sign in self.signs)
 
 
+def kind_of(line: str, role: Role) -> bytes | str:
+    """Equal for repeats of one message. Tests stay apart even if only a number differs."""
+    return line if role in _TESTS else likeness(line)
+
+
 def scan(lines: Lines) -> Run:
-    signs = Tally[Role]()
+    signs, warnings = Tally[Role](), Tally[Role]()
     verdicts = {role: deque[int](maxlen=_VERDICTS) for role in (Role.FAILED, Role.PASSED)}
     exited: list[Step] = []
     annotated: list[Step] = []
     start = explained = 0
-    for number, text in lines.matching(pattern_for(Role.STEP, Role.EXIT, *verdicts, *_SIGNS)):
+    pattern = pattern_for(Role.STEP, Role.EXIT, Role.WARNING, *verdicts, *_SIGNS)
+    for number, text in lines.matching(pattern):
         role = role_of(text)
         if text.startswith(_EXPLANATION):
             role = Role.OTHER if number == explained + 1 > 1 else role
@@ -60,9 +76,19 @@ def scan(lines: Lines) -> Run:
         elif role in verdicts:
             verdicts[role].append(number)
         elif role in _SIGNS:
-            # Numbers tell tests apart, and what a harmless step said must not hide a later repeat.
-            signs.add((start, text if role in _TESTS else likeness(text)), role, number, text)
+            # What a harmless step said must not hide a repeat in the step that failed.
+            signs.add((start, kind_of(text, role)), role, number, text)
+        elif role is Role.WARNING:
+            warnings.add(likeness(text), role, number, text)
         if text.startswith(_ANNOTATION):
             annotated = [Step(start, number)]
     failed, passed = map(tuple, verdicts.values())
-    return Run(tuple(signs), tuple(exited or annotated), failed, passed, last_step=start)
+    return Run(
+        tuple(signs),
+        tuple(warnings),
+        tuple(exited or annotated),
+        failed,
+        passed,
+        start,
+        lines.total,
+    )

@@ -9,10 +9,11 @@ from . import levels, roles
 from .events import VARIES, event_kind
 from .levels import Level
 from .lines import Lines
+from .patterns import chooser
 from .roles import Role
 from .tally import Tally, likeness
 
-_LEVELS = (Level.WARNING, Level.ERROR, Level.FATAL)
+_LEVELS = (Level.FATAL, Level.ERROR, Level.WARNING)
 _VARIANTS = 3  # different words in one place of a message make it a variable, such as a user name
 _FIXED_WORDS = 5  # in shorter messages, one word is the meaning
 _WORDS = 30  # that are compared
@@ -37,11 +38,14 @@ class Event:
 
 def events_in(lines: Lines, *, has_levels: bool) -> tuple[list[Event], bool]:
     """The events in file order, and whether they are all. A line's stated level is believed."""
-    wording = (Role.ERROR,) if has_levels else (Role.ERROR, Role.TROUBLE)
-    pattern = "|".join((*map(levels.pattern_for, _LEVELS), roles.pattern_for(*wording)))
-    tally = Tally[None]()
-    for number, text in lines.matching(pattern):
-        tally.add(likeness(text), None, number, text)
+    unstated = (Role.ERROR,) if has_levels else (Role.ERROR, Role.TROUBLE)
+    patterns = (*map(levels.pattern_for, _LEVELS), roles.pattern_for(*unstated))
+    # The label keeps one fatal line from being forgotten among thousands of different errors.
+    gravest_mention = chooser(patterns[:-1])
+    tally = Tally[int | None]()
+    for number, text in lines.matching("|".join(patterns)):
+        if not tally.recount(key := likeness(text), number):
+            tally.add(key, gravest_mention(text), number, text)
     events: list[Event] = []
     for kind in tally:
         level, column = _judged(kind.text, has_levels=has_levels)
