@@ -1,48 +1,62 @@
 """One Whoosh index over one span of pages. It is written once and never changed.
 
-Whoosh costs by the posting, so a volume is a single Whoosh document, and each term's one posting
-carries that term's pages and counts as a packed array. Whoosh neither flushes nor checks its files,
-so a volume's name holds their checksum and a damaged one is never opened.
+Whoosh spends microseconds on each posting and about 200 bytes on each term, and most terms of logs
+and code are on a single page. So a volume is one Whoosh document; each of its Whoosh terms stands
+for a block of neighbouring terms, and the posting carries their pages and counts as packed arrays.
+
+Whoosh neither flushes nor checks its files, so a volume's name holds their checksum, and a damaged
+one is never opened.
 """
 
+import bisect
+import contextlib
 import hashlib
+import pickle
 import threading
 import warnings
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's source predates Python's warnings about it
     from whoosh.codec.whoosh3 import W3Codec
-    from whoosh.fields import FieldType, Schema
+    from whoosh.fields import STORED, FieldType, Schema
     from whoosh.filedb.filestore import FileStorage
     from whoosh.formats import Format
-    from whoosh.reading import TermNotFound
 
 COUNT_BITS = 8
 """An entry is a page's distance from the volume's start, shifted left by this, plus its count."""
 MOST_COUNT = (1 << COUNT_BITS) - 1
 
-_FIELD = "terms"
+_BLOCK_BYTES = 1500  # unpacking one takes less time than Whoosh takes to find it
+
+_Block = dict[bytes, bytes]
 
 
 class DamagedVolumeError(Exception):
     pass
 
 
-class _PackedPages(FieldType):
-    """A field whose value is already inverted."""
+class _Blocks(FieldType):
+    """A field whose value is already inverted. A block is known by its last term."""
 
     def __init__(self) -> None:
         super().__init__(Format(), analyzer=None)
 
-    def index(self, value: Mapping[bytes, "array[int]"]) -> Iterator[tuple[bytes, int, int, bytes]]:
-        return ((term, 1, 1, entries.tobytes()) for term, entries in value.items())
+    def index(self, value: Mapping[bytes, bytes]) -> Iterator[tuple[bytes, int, int, bytes]]:
+        return ((last, 1, 1, block) for last, block in value.items())
 
 
 def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> None:
     """Writes each page's term counts. A page is given as its distance from the volume's start."""
+    blocks = {max(block): pickle.dumps(block, 5) for block in _blocks(_inverted(pages))}
+    index = _storage(folder).create_index(Schema(blocks=_Blocks(), lasts=STORED()))
+    with index.writer(codec=W3Codec(compression=0), compound=False) as writer:
+        writer.add_document(blocks=blocks, lasts=b" ".join(blocks))
+
+
+def _inverted(pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> dict[bytes, "array[int]"]:
     inverted: dict[bytes, array[int]] = {}
     for distance, counts in pages:
         shifted = distance << COUNT_BITS
@@ -52,10 +66,21 @@ def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> Non
                 entries.append(entry)
             else:
                 inverted[term] = array("I", [entry])
-    index = _storage(folder).create_index(Schema(**{_FIELD: _PackedPages()}))
-    codec = W3Codec(compression=0, inlinelimit=2)
-    with index.writer(codec=codec, compound=False) as writer:
-        writer.add_document(**{_FIELD: inverted})
+    return inverted
+
+
+def _blocks(inverted: dict[bytes, "array[int]"]) -> Iterator[_Block]:
+    block: _Block = {}
+    size = 0
+    for term in sorted(inverted):
+        entries = inverted.pop(term).tobytes()
+        if block and size + len(entries) > _BLOCK_BYTES:
+            yield block
+            block, size = {}, 0
+        block[term] = entries
+        size += len(term) + len(entries)
+    if block:
+        yield block
 
 
 def checksum(folder: Path) -> str:
@@ -67,36 +92,39 @@ def checksum(folder: Path) -> str:
 
 
 class Reader:
-    """Raises DamagedVolumeError for any fault, since damage makes Whoosh raise all kinds."""
-
     def __init__(self, folder: Path, expected_checksum: str) -> None:
         self._turn = threading.Lock()  # Whoosh seeks in shared files
-        try:
+        with _suspecting_damage():
             if checksum(folder) != expected_checksum:
                 raise DamagedVolumeError
             self._reader = _storage(folder).open_index().reader()
-        except Exception as error:
-            raise DamagedVolumeError from error
+            self._lasts = self._reader.stored_fields(0)["lasts"].split()
 
     def entries(self, term: bytes) -> bytes:
-        try:
-            with self._turn:
-                return self._reader.postings(_FIELD, term).value()
-        except TermNotFound:
-            return b""
-        except Exception as error:
-            raise DamagedVolumeError from error
+        n = bisect.bisect_left(self._lasts, term)
+        return self._block(n).get(term, b"") if n < len(self._lasts) else b""
 
     def terms_starting(self, start: bytes) -> list[bytes]:
-        try:
-            with self._turn:
-                return list(self._reader.expand_prefix(_FIELD, start))
-        except Exception as error:
-            raise DamagedVolumeError from error
+        first, last = (bisect.bisect_left(self._lasts, edge) for edge in (start, start + b"\xff"))
+        blocks = map(self._block, range(first, min(last + 1, len(self._lasts))))
+        return [term for block in blocks for term in block if term.startswith(start)]
+
+    def _block(self, n: int) -> _Block:
+        with self._turn, _suspecting_damage():
+            return pickle.loads(self._reader.postings("blocks", self._lasts[n]).value())
 
     def __del__(self) -> None:
         if hasattr(self, "_reader"):
             self._reader.close()
+
+
+@contextlib.contextmanager
+def _suspecting_damage() -> Generator[None]:
+    """Damage makes Whoosh raise all kinds of exception."""
+    try:
+        yield
+    except Exception as error:
+        raise DamagedVolumeError from error
 
 
 def _storage(folder: Path) -> FileStorage:

@@ -5,3 +5,6 @@ class FieldType:
 
 class Schema:
     def __init__(self, **fields: FieldType) -> None: ...
+
+class STORED(FieldType):
+    def __init__(self) -> None: ...
