@@ -69,7 +69,7 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
     ),
     Role.ROUTINE: (
         _opens(
-            r"[✓✔√]|ok\s|\[\+\] |\[ +(?:OK|RUN) +\]|(?:--- )?(?:PASS|SKIP)(?:ED|PED)?\b|XFAIL",
+            r"[✓✔√]|ok [\d-]|\[\+\] |\[ +(?:OK|RUN) +\]|(?:--- )?(?:PASS|SKIP)(?:ED|PED)?[:\s]+\S|XFAIL",
             r"=== (?:RUN|PAUSE|CONT)|# Subtest|\?\s.*no test files|(?:Get|Hit|Ign):\d+ ",
             r"(?:\[INFO\] )?(?:Download(?:ing|ed)|Compiling|Collecting|Unpacking|checking) ",
             r"\[ *\d+%\] (?:Buil|Link)|\S*(?:cc|[gc]\+\+|clang\+*) .*-[co] ",
@@ -88,7 +88,10 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
         r"BUILD FAIL(?:ED|URE)|(?:Build|TEST) FAILED|[Rr]esult: FAIL|build exited with [1-9]",
     ),
     Role.PASSED: (
-        _opens(r"OK(?: \(.*)?\s*$|Finished: SUCCESS|Finished .* in \d|[#ℹ] fail +0"),
+        _opens(
+            r"OK(?: \(.*)?\s*$|PASS\s*$|ok\s+\S+\s+(?:[\d.]+s|\(cached)",
+            r"Finished: SUCCESS|Finished .* in \d|[#ℹ] fail +0",
+        ),
         rf"{_SOME}pass(?:ed|ing)\b|(?:^|\s)0 {_FAULTS}|(?:Failures|Failed): +0",
         r"BUILD SUCCE|(?:Build|Job) succeeded|[Rr]esult: (?:ok|PASS|SUCCESS)|All \w+ passed",
         r"build exited with 0",

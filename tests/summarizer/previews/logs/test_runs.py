@@ -73,6 +73,17 @@ def test_a_passing_run_reads_as_passing():
     assert tokens.count(shown) < 150
 
 
+def test_what_passing_go_tests_print_is_no_finding():
+    test = [
+        "=== RUN   TestRetry",
+        "    retry_test.go:9: attempt failed",
+        "--- PASS: TestRetry (0s)",
+    ]
+    shown = preview([*test * 50, "PASS", "ok  \tshop/cart\t0.2s"])
+    assert shown.endswith("151: PASS\n152: ok  \tshop/cart\t0.2s")
+    assert "×" not in shown
+
+
 def test_a_pass_does_not_hide_a_failure_before_it():
     shown = preview(["--- FAIL: TestSum (0.00s)", "  got 3", "FAIL", *PASSING, "300 passed in 1s"])
     assert "1: --- FAIL: TestSum (0.00s)\n2: got 3" in shown
