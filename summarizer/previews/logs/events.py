@@ -13,7 +13,7 @@ _TEST_RESULT = re.compile(
     r"\s*(?:\[gw\d+\] (?:\[ *\d+%\] )?)?"
     r"(?:(?:FAIL|PASS|XFAIL|XPASS|SKIP)(?:ED|PED)?\b|--- [A-Z]+:|=== [A-Z]+ |(?:not )?ok \d"
     r"|[✓✔√✕✖✗✘×●]|\d+\) |\[ +[A-Z]+ +\] |(?:Failed|Passed) [\w.]+\.|rspec |___+ "
-    r"|test .* \.\.\. |.* > .* (?:FAILED|PASSED)$)"
+    r"|test .* \.\.\. |\S+ > .* (?:FAILED|PASSED)$)"
 )
 _RUN_DETAIL = re.compile(r"\[gw\d+\] |\[ *\d+%\]|[(\[] *\d[\d.]* ?m?s[)\]]")
 # Words whose digits tell events apart. Each branch opens with a literal, which `re` finds fast.
@@ -23,7 +23,7 @@ _NAME = re.compile(
 )
 _REST_OF_NAME = re.compile(r"[^\s\[]*(?:\[[^\]]*\]\S*)?")
 
-_ZEROED = str.maketrans("123456789", "000000000")
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _CALENDAR = re.compile(
     r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:0+ )?)?"
     r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?=[ /-]+0)"
@@ -49,16 +49,20 @@ def event_kind(line: str) -> str:
         start = max(done, line.rfind(" ", done, name.start()) + 1)
         rest = _REST_OF_NAME.match(line, name.end())
         end = rest.end() if rest else name.end()
-        parts += _masked(line[done:start].translate(_ZEROED), not done), line[start:end]
+        parts += _masked(line[done:start], not done), line[start:end]
         done = end
-    parts.append(_masked(line[done:].translate(_ZEROED), not done))
+    parts.append(_masked(line[done:], not done))
     return " ".join(filter(None, parts)) or (VARIES if line.strip() else "")
 
 
-@functools.lru_cache(maxsize=4096)
-def _masked(zeroed: str, opens_line: bool) -> str:
+def _masked(text: str, opens_line: bool) -> str:
     """With every digit made 0, most lines of a log are the same few strings, so the cache hits."""
-    text = _WORD_WITH_DIGIT.sub(_masked_word, _CALENDAR.sub("0", zeroed))
+    return _template(text.encode(errors="replace").translate(_ZEROED), opens_line)
+
+
+@functools.lru_cache(maxsize=4096)
+def _template(zeroed: bytes, opens_line: bool) -> str:
+    text = _WORD_WITH_DIGIT.sub(_masked_word, _CALENDAR.sub("0", zeroed.decode()))
     text = _ADJACENT.sub(VARIES, " ".join(text.split()))
     return _LEADING.sub("", text, count=1) if opens_line else text
 

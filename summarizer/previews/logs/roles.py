@@ -69,7 +69,8 @@ _PATTERNS: dict[Role, tuple[str, ...]] = {
     ),
     Role.ROUTINE: (
         _opens(
-            r"[✓✔√]|ok [\d-]|\[\+\] |\[ +(?:OK|RUN) +\]|(?:--- )?(?:PASS|SKIP)(?:ED|PED)?[:\s]+\S|XFAIL",
+            r"[✓✔√]|ok [\d-]|\[\+\] |\[ +(?:OK|RUN) +\]",
+            r"(?:--- )?(?:PASS|SKIP)(?:ED|PED)?[:\s]+\S|XFAIL",
             r"=== (?:RUN|PAUSE|CONT)|# Subtest|\?\s.*no test files|(?:Get|Hit|Ign):\d+ ",
             r"(?:\[INFO\] )?(?:Download(?:ing|ed)|Compiling|Collecting|Unpacking|checking) ",
             r"\[ *\d+%\] (?:Buil|Link)|\S*(?:cc|[gc]\+\+|clang\+*) .*-[co] ",
