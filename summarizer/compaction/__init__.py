@@ -15,11 +15,12 @@ from ..summary import Writer
 from ..transcripts import journal, recording
 from . import placing, plan, settings, sizes, window, wording
 from .ladder import Ladder
+from .moving import copies_pointer
 from .plan import Plan, Step
 from .rewriting import pieces
 from .window import Row
 
-__all__ = ["Compacted", "compact"]
+__all__ = ["Compacted", "compact", "copies_pointer"]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """What takes the place of a text that leaves the window."""
 
 import functools
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from ...storage import paths, tokens
 from ...storage.content import from_text
 from ...storage.store import File, Store
 from .. import policy
+from ..formats.values import dump
 from ..messages import Entry
 from ..offloading import offload
 from ..transcripts import journal
@@ -14,6 +16,10 @@ from . import wording
 from .plan import Edits, Plan
 from .rewriting import Piece, pieces
 from .window import Row
+
+_POINTER = re.compile(
+    re.escape(wording.POINTER_START) + r"[a-z ]{1,40} to /(?:inputs|transcripts)/"
+)
 
 
 def stand_ins(store: Store, rows: Sequence[Row], plan: Plan) -> Edits:
@@ -31,6 +37,11 @@ def stand_ins(store: Store, rows: Sequence[Row], plan: Plan) -> Edits:
                 if text := policy.stand_in_for(store, piece.text, call.tool, call.arguments):
                     judged[piece.name] = ("stand-ins", text)
     return edits
+
+
+def copies_pointer(arguments: Mapping[str, object]) -> bool:
+    """Whether a model has sent a pointer on, as if it were the text that it points to."""
+    return bool(_POINTER.search(dump(arguments)))
 
 
 class Pointers:

@@ -61,8 +61,10 @@ def _with_block(content: Any, block: str) -> Any:
 def _without_block(content: Any) -> Any:
     if isinstance(content, str):
         return seam.without_summary(content)
-    texts = ((part, blocks.text_of(part)) for part in items(content))
-    return [part for part, text in texts if not text or seam.without_summary(text)]
+    parts = items(content)
+    texts = enumerate(map(blocks.text_of, parts))
+    last = max((n for n, text in texts if text and not seam.without_summary(text)), default=None)
+    return [part for n, part in enumerate(parts) if n != last]
 
 
 def _new(role: str, text: str, like: Message) -> Any:

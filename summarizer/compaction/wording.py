@@ -19,6 +19,12 @@ HOST_RECORDS = (
     "API request, or summarise the file: summarize_transcript(file=…)."
 )
 
+NO_WINDOW = "The model does not state its window. Give it: CtxfsMiddleware(context_window=200000)."
+COPIED_POINTER = (
+    "Not run: an argument holds a [ctxfs moved …] note in place of real content. Write the content "
+    "out; ctxfs_read_file with the note's path shows what it was."
+)
+
 
 def text_pointer(what: str, path: str, first: int, last: int) -> str:
     return f"{POINTER_START}{what} to {path}, lines {first}-{last}]"

@@ -13,11 +13,12 @@ def records(text: str) -> list[Record]:
     """Chat messages, or none if no line names a speaker."""
     turns: list[tuple[str, int, int]] = []
     fences = at = 0
+    last_fence = text.rfind("```")
     for speaker in _SPEAKER.finditer(text):
         fences += text.count("```", at, speaker.start())
         at = speaker.end()
         # A code block may quote a conversation, and YAML has `user:` keys.
-        quoted = fences % 2 and text.find("```", at) >= 0
+        quoted = fences % 2 and at <= last_fence
         if not quoted and (not turns or speaker[1].islower() == turns[0][0].islower()):
             turns.append((speaker[1], speaker.start(), at))
     if not turns:

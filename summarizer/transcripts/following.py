@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from ...storage import content, limits
 from ...storage.errors import CtxfsError, TooLargeError
+from ...storage.search import shelf
 from ...storage.store import File, Store
 from ...storage.text import decode
 from .. import formats
@@ -45,9 +46,11 @@ def follow(store: Store, source: Path, session: str | None) -> Recorded:
             if os.fstat(log.fileno()).st_size > limits.FILE_BYTES:
                 raise TooLargeError("The file", limits.FILE_BYTES)
             name = str(source.resolve())
-            return _continued(store, log, name, session) or _whole(store, log, name, session)
+            recorded = _continued(store, log, name, session) or _whole(store, log, name, session)
     except OSError as error:
         raise CtxfsError(wording.UNREADABLE.format(path=source, cause=error.strerror)) from error
+    shelf.keep_up(store)
+    return recorded
 
 
 def _continued(store: Store, log: BinaryIO, source: str, session: str) -> Recorded | None:

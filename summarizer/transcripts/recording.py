@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ...storage.search import shelf
 from ...storage.store import File, Store
 from ..messages import Entry, Message
 from . import journal, names, seam
@@ -56,6 +57,7 @@ def record(
         numbers = _numbers(sent, match.alignment)
         rows = zip(sent, keys, numbers, strict=True)
         file = _add(store, match, (row for row in rows if row[0].entries or row[0].raw))
+    shelf.keep_up(store)
     reach = None if match.at_end else match.alignment.end
     return Recorded(file, numbers[: len(messages)], reach, cut, best.file if forks else None)
 

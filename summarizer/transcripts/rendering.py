@@ -60,6 +60,6 @@ def _defused(text: str) -> str:
     if "##" not in undecorated(text):
         return text
     return "\n".join(
-        f"\\{line}" if "#" in line and _HEADER.match(undecorated(line)[:200]) else line
+        f"\\{line}" if "#" in line and _HEADER.match(undecorated(line).lstrip()[:200]) else line
         for line in text.split("\n")
     )

@@ -53,7 +53,8 @@ def summary_block(summary: str) -> str:
 
 
 def without_summary(prompt: str) -> str:
-    before, opened, rest = prompt.partition(_OPEN)
+    """Only the last: one before it is all that is left of a transcript that was removed."""
+    before, opened, rest = prompt.rpartition(_OPEN)
     _, closed, after = rest.partition(_CLOSE)
     return before.removesuffix("\n\n") + after if opened and closed else prompt
 

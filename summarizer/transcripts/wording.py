@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ..policy import SIGNATURE
+
 FAILED = " → failed"
 IMAGE_DATA = "[base64 data: stored, not shown]"
 
@@ -17,17 +19,17 @@ UNKNOWN_SESSION = (
 UNREADABLE = "{path} cannot be read: {cause}. Name a transcript file, or send messages."
 NOT_REGULAR = "it is not a regular file"
 
-SUMMARY_OF = "Summary of {path}"
+SUMMARY_OF = SIGNATURE + "{path} in summary"
 FORKED = "This history differs from {path}, so it is a transcript of its own."
 HAS_FORKS = "Other histories under this name: {sessions}. Pass yours as session."
 MORE = (
     "Numbers cite its lines: read_file(path, start_line) opens one, search(query, path) finds more."
 )
 
-NOTES_SAVED = "Saved only your notes, not the conversation, at {path}"
+NOTES_SAVED = SIGNATURE + "{path} saved: only your notes, not the conversation"
 RESUME = "To go on in a new chat, paste: Use ctxfs to read {path} and continue from there."
 
-SEVERAL = "Which transcript? Pass one as session, or send messages or file."
+SEVERAL = SIGNATURE + "Which transcript? Pass one as session, or send messages or file."
 UNLISTED = '… {count} more: read_file(path="/transcripts/")'
 
 

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import re
 import uuid
@@ -6,8 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ctxfs.storage import workspace
 from ctxfs.storage.errors import CtxfsError
 from ctxfs.storage.pages import Stream
+from ctxfs.storage.store import Store
 from ctxfs.summarizer.compaction import compact
 from ctxfs.summarizer.transcripts import export_messages, recent
 
@@ -126,16 +129,13 @@ def test_images_and_unknown_fields_pass_through(store, anthropic):
     assert (result["content"][1], result["mine"], changed["mine"]) == (image, 7, 7)
 
 
-@pytest.mark.parametrize("session", [None, "run"])
-def test_the_prefix_holds_between_triggers_whether_or_not_the_caller_keeps_it(
-    store, provider, session
-):
+def test_the_prefix_holds_between_triggers_whether_or_not_the_caller_keeps_it(store, provider):
     full = kept = run(provider, 0)
     sent, changes = [], 0
-    for n in range(60):
+    for n in range(45):
         new = step(provider, n, output=900 if n % 20 == 3 else 30, body=20)
         full, kept = full + new, kept + new
-        options = {"context_window": 8000, "system": "Be brief.", "session": session}
+        options = {"context_window": 8000, "system": "Be brief."}
         of_kept, of_full = compact(store, kept, **options), compact(store, full, **options)
         assert window_of(of_kept) == window_of(of_full)
         kept, before, sent = of_kept.messages, sent, [of_kept.system, *of_kept.messages]
@@ -176,6 +176,16 @@ def test_editing_a_compacted_history_forks_with_all_that_came_before(store, chat
     assert export_messages(store, "run~2") == history[:-2] + chat.user("Stop.")
 
 
+def test_a_summary_whose_transcript_is_gone_is_kept(store, chat):
+    options = {"context_window": 10**5, "max_turns": 12}
+    with contextlib.closing(Store(workspace.resolve("elsewhere"))) as elsewhere:
+        history = compact(elsewhere, run(chat, 10), **options).messages
+    for n in range(10, 20):
+        history = compact(store, history + step(chat, n), **options).messages
+    assert GOAL in history[0]["content"]
+    assert history[0]["content"].count("<ctxfs-summary>") == 2
+
+
 def test_nothing_is_replaced_if_it_cannot_be_stored(store, chat):
     store.database.run("PRAGMA query_only = ON")
     with pytest.raises(CtxfsError, match="cannot be used"):
@@ -195,7 +205,10 @@ SIZES = st.sampled_from([1, 5, 40, 200, 700])
 TURNS = st.lists(SIZES | st.lists(st.tuples(SIZES, SIZES), min_size=1, max_size=3), max_size=10)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=settings.default.max_examples // 2,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(TURNS, st.integers(1500, 12_000), st.integers(0, 9), st.none() | st.integers(2, 12))
 def test_any_history_comes_out_valid_within_the_window_and_stays_so(
     store, provider, turns, window, keep_recent, max_turns

@@ -4,6 +4,7 @@ import pytest
 
 from ctxfs.storage import tokens
 from ctxfs.storage.errors import CtxfsError
+from ctxfs.summarizer.summary import ModelError, Writer
 from ctxfs.summarizer.transcripts import recent, summarize_transcript
 
 
@@ -19,7 +20,7 @@ def test_messages_are_stored_under_a_name_made_from_their_start(store):
     first, *summary = summarize_transcript(store, messages=BILLING).split("\n")
     [file] = recent(store)
     assert file.path.startswith("/transcripts/move-the-billing-")
-    assert first == f"Summary of {file.path}"
+    assert first == f"[ctxfs] {file.path} in summary"
     assert "Move the billing service to Postgres." in "\n".join(summary)
 
 
@@ -34,7 +35,7 @@ def test_several_transcripts_are_listed_and_none_is_guessed(store):
     summarize_transcript(store, messages=BILLING, session="billing")
     summarize_transcript(store, messages=GARDEN, session="garden")
     question, newest, older = summarize_transcript(store).split("\n")
-    assert question.startswith("Which transcript?")
+    assert question.startswith("[ctxfs] Which transcript?")
     assert newest.startswith('session="garden"')
     assert older.endswith("Move the billing service to Postgres.")
 
@@ -44,7 +45,7 @@ def test_notes_alone_start_a_record_and_end_with_a_sentence_to_paste(store):
     reply = summarize_transcript(store, notes="Oslo trip in May\nNext: book the 9:40 flight.")
     file = recent(store)[0]
     assert file.title.startswith("Oslo trip in May")
-    assert reply.startswith(f"Saved only your notes, not the conversation, at {file.path}\n")
+    assert reply.startswith(f"[ctxfs] {file.path} saved: only your notes, not the")
     assert reply.endswith(f"read {file.path} and continue from there.")
     assert "billing" not in reply
 
@@ -59,7 +60,7 @@ def test_notes_are_merged_in_and_stored_once(store):
 def test_a_second_agent_under_one_name_is_told_and_gets_its_own_summary(store):
     summarize_transcript(store, messages=BILLING, session="main")
     reply = summarize_transcript(store, messages=GARDEN, session="main")
-    assert reply.startswith("Summary of /transcripts/main~2.md\nThis history differs from")
+    assert reply.startswith("[ctxfs] /transcripts/main~2.md in summary\nThis history differs from")
     assert "billing" not in reply
     assert "under this name: main~2" in summarize_transcript(store, session="main")
 
@@ -70,6 +71,24 @@ def test_a_shorter_history_is_not_summarised_with_what_another_added(store, note
     assert "Zanzibar" in summarize_transcript(store, messages=longer)
     assert "Zanzibar" not in summarize_transcript(store, messages=BILLING, notes=notes)
     assert "indexes" not in summarize_transcript(store, messages=longer)
+
+
+def test_a_summary_is_written_again_only_if_its_model_failed_or_something_changed(store):
+    asked = []
+
+    def complete(prompt):
+        asked.append(prompt)
+        if len(asked) == 1:
+            raise ModelError("timed out")
+        return "- Billing moves to Postgres, starting with the schema."
+
+    def times_asked(messages, model="small"):
+        summarize_transcript(store, messages=messages, writer=Writer(complete, model))
+        return len(asked)
+
+    assert [times_asked(BILLING) for _ in range(3)] == [1, 2, 2]
+    assert times_asked(BILLING, "large") == 3
+    assert times_asked(BILLING + GARDEN, "large") == 4
 
 
 @pytest.mark.parametrize("budget", [50, 51, 80, 300, 800])
