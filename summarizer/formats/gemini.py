@@ -57,7 +57,10 @@ def _part(part: Any, speaker: str, context: Context) -> list[Entry]:
         return _outcome({"id": response.get("id"), "result": [part]})
     if fields.get("thought"):
         return [Entry("thinking", string(fields.get("text")))]
-    kind = "host" if speaker in _NOTICES else "user" if speaker == "user" else "assistant"
+    kind = "user" if speaker == "user" else "assistant"
+    # The summary of a compressed chat is a user's turn, often with a model's remarks around it.
+    if speaker in _NOTICES or "</state_snapshot>" in (blocks.text_of(part) or ""):
+        kind = "host"
     return blocks.read(kind, part, (), context)
 
 

@@ -118,6 +118,11 @@ def test_geminis_two_forms_read_alike():
     assert said({**header, "messages": [user, grown]}) == expected
 
 
+def test_geminis_summary_of_a_compressed_chat_is_not_the_users():
+    summary = "I must be brief.\n<state_snapshot>So far.</state_snapshot>"
+    assert said({"id": "1", "type": "user", "content": [{"text": summary}]}) == [("host", summary)]
+
+
 def test_opencode_parts_hold_calls_results_and_host_text():
     state = {"status": "completed", "input": {}, "output": "no", "metadata": {"exit": 1}}
     typed = [{"type": "text", "text": "Test"}, {"type": "text", "text": "File", "synthetic": True}]
