@@ -21,6 +21,10 @@ MODULES = {
     "vscode": "vscode",
 }
 
+# The only tools that install lets run unasked. The others take a file, and so could read past the
+# person's rules for the host's own tools.
+READING_TOOLS = ("read_file", "search")
+
 
 def load(name: str) -> Host:
     from importlib import import_module

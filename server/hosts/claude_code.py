@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 
-from . import wording
+from . import READING_TOOLS, wording
 from .core import full_copy
 from .results import replaced_result
 
@@ -26,6 +27,8 @@ NEXT_STEP = "Start a new Claude Code session."
 _TEXT_FIELDS = {"Grep": "content", "WebFetch": "result"}
 _SHELLS = ("Bash", "PowerShell")
 _FULL_COPY_FIELDS = ("persistedOutputPath", "persistedOutputSize")
+# What a hook gets in place of an MCP result that Claude Code found too large and saved to a file.
+_SAVED = r"Error: result \(.{,80} Output has been saved to .*[/\\]([\w.-]+)\.\n"
 
 
 def additions(setup: Installation) -> Additions:
@@ -35,8 +38,7 @@ def additions(setup: Installation) -> Additions:
         "PreCompact": setup.hook_group(timeout=60),
         "SessionStart": setup.hook_group(timeout=60, matcher="compact"),
     }
-    # Not the tools that take a file: they would read past the person's own rules for Read.
-    permissions = {"allow": ["mcp__ctxfs__read_file", "mcp__ctxfs__search"]}
+    permissions = {"allow": [f"mcp__ctxfs__{tool}" for tool in READING_TOOLS]}
     server = {"type": "stdio", **setup.server_entry}
     servers_folder = setup.folder("CLAUDE_CONFIG_DIR", ".")
     settings_folder = setup.folder("CLAUDE_CONFIG_DIR", ".claude")
@@ -83,7 +85,7 @@ def _replaced(event: Json, core: Core) -> Any:
         return core.stand_in(text, tool, event.get("tool_input"), cut=cut)
 
     if tool.startswith("mcp__"):
-        return replaced_result(response, stand_in)
+        return replaced_result(_saved_result(event) or response, stand_in)
     if tool in _SHELLS and not response.get("isImage"):
         whole = full_copy(response.get("persistedOutputPath"))
         output = "\n".join(filter(None, (whole or response["stdout"], response.get("stderr"))))
@@ -97,3 +99,12 @@ def _replaced(event: Json, core: Core) -> Any:
         text = stand_in(response.get(field, ""))
         return text and {**response, field: text}
     return None
+
+
+def _saved_result(event: Json) -> str | None:
+    """A server could forge the notice, so the file is looked for only in this session's folder."""
+    response, transcript = event["tool_response"], event.get("transcript_path")
+    notice = re.match(_SAVED, response) if isinstance(response, str) and transcript else None
+    return notice and full_copy(
+        f"{str(transcript).removesuffix('.jsonl')}/tool-results/{notice[1]}"
+    )

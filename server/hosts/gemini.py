@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from . import wording
+from . import READING_TOOLS, wording
 from .results import is_list
 
 TYPE_CHECKING = False
@@ -34,6 +34,8 @@ def additions(setup: Installation) -> Additions:
     settings: Json = {
         SERVERS: {"ctxfs": setup.server_entry},
         "hooks": {"AfterTool": hook, "BeforeModel": hook, "PreCompress": manual},
+        # Where nobody can be asked, Gemini CLI hides every tool that is not allowed.
+        "tools": {"allowed": [f"mcp_ctxfs_{tool}" for tool in READING_TOOLS]},
     }
     return {setup.folder("GEMINI_CLI_HOME", ".") / ".gemini/settings.json": settings}
 

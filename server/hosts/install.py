@@ -70,8 +70,7 @@ def plan_uninstall(setup: Installation) -> list[Change]:
             original = _original(file)
             new = _without(file, additions, original, host.SERVERS)
             changes.append(Change(path, file.data, new.data))
-            if new == original:
-                changes.append(Change(_backup_of(path), original.data, None))
+            changes.append(Change(_backup_of(path), original.data, None))
     return [change for change in changes if change.old != change.new]
 
 

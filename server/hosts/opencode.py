@@ -23,13 +23,18 @@ NEXT_STEP = "Start a new OpenCode session."
 def additions(setup: Installation) -> Additions:
     from pathlib import Path
 
+    from .config import files
+
     folder = setup.folder("XDG_CONFIG_HOME", ".config") / "opencode"
-    # Of the two, OpenCode lets the one with comments win.
-    config = folder / "opencode.jsonc"
+    # OpenCode merges the two. Keep to the one that ctxfs is in, should the other appear later.
+    found = [
+        file for file in (folder / "opencode.jsonc", folder / "opencode.json") if file.is_file()
+    ]
+    found.sort(key=lambda file: b'"ctxfs"' not in (files.read(file) or b""))
     plugin = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     server = {"type": "local", "command": setup.serve}
     return {
-        config if config.exists() else folder / "opencode.json": {SERVERS: {"ctxfs": server}},
+        found[0] if found else folder / "opencode.json": {SERVERS: {"ctxfs": server}},
         folder / "plugins/ctxfs.js": plugin.replace('["ctxfs"]', json.dumps(setup.hook), 1),
     }
 

@@ -23,7 +23,7 @@ def is_list(value: object) -> TypeGuard[list[Any]]:
 def replaced_result(result: Any, stand_in: Callable[[str], str | None]) -> Any:
     """The same shape with a stand-in for its text and its images kept, or None to let it pass."""
     if isinstance(result, str):
-        return stand_in(result)
+        return stand_in(_unwrapped(result))
     if _are_blocks(result):
         return _replaced_blocks(result, None, stand_in)
     if is_object(result) and _are_blocks(result.get("content")):
@@ -31,6 +31,17 @@ def replaced_result(result: Any, stand_in: Callable[[str], str | None]) -> Any:
         kept = {key: value for key, value in result.items() if key != "structuredContent"}
         return blocks and {**kept, "content": blocks}
     return stand_in(json.dumps(result, ensure_ascii=False))
+
+
+def _unwrapped(text: str) -> str:
+    """The Python SDK's structured form of a plain text would be one long line, hard to search."""
+    if not text.startswith('{"result":"'):
+        return text
+    try:
+        fields = json.loads(text)
+    except ValueError:
+        return text
+    return fields["result"] if len(fields) == 1 else text
 
 
 def _are_blocks(value: object) -> bool:

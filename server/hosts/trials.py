@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from typing import TextIO
 
-from . import wording
+from . import READING_TOOLS, wording
 from .host import Json
 
 _SECONDS = 20
@@ -64,7 +64,7 @@ async def _why_no_tools(command: list[str], environment: Json, errors: TextIO) -
         with anyio.fail_after(_SECONDS):
             async with Client(stdio_client(server, errors)) as client:
                 tools = {tool.name for tool in (await client.list_tools()).tools}
-                cause = None if {"read_file", "search"} <= tools else wording.OTHER_TOOLS
+                cause = None if tools.issuperset(READING_TOOLS) else wording.OTHER_TOOLS
     except* TimeoutError:
         cause = wording.NO_ANSWER.format(seconds=_SECONDS)
     except* OSError as group:

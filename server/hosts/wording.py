@@ -1,7 +1,7 @@
 """What hooks say to a model, and what install and doctor say to a person."""
 
 CUT_BY_HOST = (
-    "The host cut this output before it was stored, so part of it is missing. "
+    "But the host cut this output before ctxfs got it, and that part is missing. "
     "`ctxfs run -- COMMAND` keeps all of a command's output."
 )
 EXIT_CODE = "Exit code: {code}"

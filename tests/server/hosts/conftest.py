@@ -1,4 +1,4 @@
-"""A model on loopback that follows a script, in the three wire formats that the hosts speak."""
+"""A model on loopback that follows a script, in the four wire formats that the hosts speak."""
 
 import json
 import threading
@@ -40,6 +40,24 @@ def chat_events(turn, call_id):
     return [{"choices": [choice], "usage": {"prompt_tokens": turn.tokens, "completion_tokens": 0}}]
 
 
+def messages_events(turn, call_id):
+    usage = {"input_tokens": turn.tokens, "output_tokens": 1}
+    message = {"id": call_id, "role": "assistant", "model": "m", "content": [], "usage": usage}
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": ANSWER}
+    if turn.tool:
+        block = {"type": "tool_use", "id": call_id, "name": turn.tool, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(turn.arguments)}
+    stop = {"stop_reason": "tool_use" if turn.tool else "end_turn"}
+    return [
+        {"type": "message_start", "message": message},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": stop, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
 def gemini_events(turn, call_id):
     call = {"functionCall": {"id": call_id, "name": turn.tool, "args": turn.arguments}}
     content = {"role": "model", "parts": [call if turn.tool else {"text": ANSWER}]}
@@ -47,18 +65,29 @@ def gemini_events(turn, call_id):
     return [{"candidates": candidates, "usageMetadata": {"promptTokenCount": turn.tokens}}]
 
 
+FORMATS = {
+    "/v1/responses": responses_events,
+    "/v1/chat/completions": chat_events,
+    "/v1/messages": messages_events,
+}
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "count_tokens" in self.path:
+            self.send_error(404)
+            return
         turn = self.server.next_turn(request)
-        formats = {"/v1/responses": responses_events, "/v1/chat/completions": chat_events}
-        events = formats.get(self.path, gemini_events)(turn, f"call{len(self.server.requests)}")
+        events_of = FORMATS.get(self.path.partition("?")[0], gemini_events)
         whole = self.path.endswith(":generateContent")
         self.send_response(200)
         self.send_header("Content-Type", "application/json" if whole else "text/event-stream")
         self.end_headers()
-        for event in map(json.dumps, events):
-            self.wfile.write((event if whole else f"data: {event}\n\n").encode())
+        for event in events_of(turn, f"call{len(self.server.requests)}"):
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            data = json.dumps(event)
+            self.wfile.write((data if whole else f"{name}data: {data}\n\n").encode())
 
     def log_message(self, *_):
         pass

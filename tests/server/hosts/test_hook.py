@@ -68,7 +68,22 @@ def test_a_full_copy_that_is_no_regular_file_is_not_read_and_the_cut_is_told(sto
     os.mkfifo(tmp_path / "fifo")
     new = claude("Bash", {"stdout": LOG, "persistedOutputPath": str(tmp_path / "fifo")})
     assert stored(store, new["stdout"]) == LOG
-    assert "The host cut this output" in new["stdout"]
+    assert "the host cut this output" in new["stdout"]
+
+
+def test_an_mcp_result_that_claude_code_saved_is_read_only_from_the_sessions_folder(
+    store, tmp_path
+):
+    def replaced(file):
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps({"result": LOG}, separators=",:"))
+        notice = (
+            f"Error: result (9 characters) exceeds it. Output has been saved to {file}.\nUse jq"
+        )
+        return claude("mcp__db__query", notice, transcript_path=str(tmp_path / "s1.jsonl"))
+
+    assert replaced(tmp_path / "private/rows.txt") is None
+    assert stored(store, replaced(tmp_path / "s1/tool-results/rows.txt")) == LOG
 
 
 def test_a_file_that_was_asked_for_passes_until_it_is_very_large(store):
@@ -146,7 +161,7 @@ def test_output_that_codex_cut_is_taken_from_its_transcript(store, tmp_path):
 
 
 def test_output_that_codex_cut_for_good_says_so():
-    assert "The host cut this output" in codex("Bash", "Warning: truncated output\n" + LOG)
+    assert "the host cut this output" in codex("Bash", "Warning: truncated output\n" + LOG)
 
 
 def test_structured_content_is_stored_once_and_an_error_stays_one(store):

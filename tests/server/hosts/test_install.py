@@ -119,6 +119,13 @@ def test_the_store_build_of_claude_desktop_is_found(setup_for, home):
     assert paths_of(setup_for("claude-desktop", platform="win32"))[0].parent == folder
 
 
+def test_opencode_is_uninstalled_from_its_first_config_after_a_second_appears(setup_for, home):
+    apply(plan_install(setup_for("opencode")))
+    save(second := home / ".config/opencode/opencode.jsonc", "{}")
+    apply(plan_uninstall(setup_for("opencode")))
+    assert everything_in(home) == {second: b"{}"}
+
+
 def test_uninstall_keeps_what_the_person_added_since(setup_for):
     setup = setup_for("claude-code")
     _, path = paths_of(setup)

@@ -1,4 +1,4 @@
-"""Codex, Gemini CLI and OpenCode themselves, after `ctxfs install`. Run by scripts/test-hosts."""
+"""The hosts themselves, after `ctxfs install`. Run by scripts/test-hosts."""
 
 import json
 import os
@@ -14,10 +14,11 @@ pytestmark = pytest.mark.hosts
 GOAL = "Make the zebra build pass without touching the lockfile."
 NEEDLE = "resolved quokka_shim from mirror 41"
 BUILD = f"""
+import sys
 for n in range(1200):
     print({NEEDLE!r} if n == 600 else f"[{{n}}/1200] compiled src/module_{{n}}.c")
 print("src/main.c:7:3: error: 'stripes' undeclared")
-raise SystemExit(3)
+raise SystemExit(int(sys.argv[1]))
 """
 OTHER_SERVER = """
 from mcp.server.mcpserver import MCPServer
@@ -92,6 +93,19 @@ class OpenCode:
         return ["opencode", "run", *(["--continue"] if resume else []), prompt]
 
 
+class ClaudeCode:
+    name, config = "claude-code", ".claude.json"
+    shell, command_key, mcp_tool = "Bash", "command", "mcp__{server}__{tool}"
+    full_window = None
+
+    def settings(self, url, db):
+        return json.dumps({"mcpServers": {"db": {"command": db[0], "args": db[1:]}}})
+
+    def command(self, prompt, resume):
+        options = ["--model", "claude-haiku-4-5", "--allowedTools", "Bash,mcp__db"]
+        return ["claude", *options, *(["--continue"] if resume else []), "--print", prompt]
+
+
 class Session:
     """A host with a home of its own, started in a subfolder of a repository."""
 
@@ -100,6 +114,9 @@ class Session:
         self.environment = {
             "HOME": str(home),
             "PATH": os.environ["PATH"],
+            "ANTHROPIC_API_KEY": "unused",
+            "ANTHROPIC_BASE_URL": model.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "GEMINI_API_KEY": "unused",
             "GOOGLE_GEMINI_BASE_URL": model.url,
             "OPENCODE_DISABLE_MODELS_FETCH": "1",
@@ -109,7 +126,7 @@ class Session:
         self.run("git", "init", str(project))
         (self.folder / "build.py").write_text(BUILD)
         config = home / host.config
-        config.parent.mkdir(parents=True)
+        config.parent.mkdir(parents=True, exist_ok=True)
         config.write_text(host.settings(model.url, [sys.executable, "-c", OTHER_SERVER]))
 
     def run(self, *command):
@@ -132,21 +149,23 @@ class Session:
         return self.host.mcp_tool.format(server=server, tool=tool), arguments
 
 
-@pytest.fixture(params=[Codex(), Gemini(), OpenCode()], ids=lambda host: host.name)
+@pytest.fixture(params=[Codex(), Gemini(), OpenCode(), ClaudeCode()], ids=lambda host: host.name)
 def session(request, model, project):
     return Session(request.param, model, project)
 
 
 def test_a_failing_log_becomes_a_stand_in_and_search_reaches_its_middle(session, model):
     session.install()
-    model.will(*session.shell(f"{sys.executable} build.py"))
+    # Claude Code lets no hook replace the output of a command that has failed.
+    status = 0 if session.host.name == "claude-code" else 3
+    model.will(*session.shell(f"{sys.executable} build.py {status}"))
     model.will(*session.mcp("ctxfs", "search", query="quokka"))
     session.ask(GOAL)
 
     start, after_build, after_search = model.requests
-    assert re.search(r"/outputs/[\w-]+\.txt", after_build.replace(start, ""))
+    assert re.search(r"\[ctxfs\] /outputs/\S+ stored: 1,201 lines", after_build)
     assert "'stripes' undeclared" in after_build
-    assert re.search(r"Exit [Cc]ode: 3", after_build)
+    assert not status or re.search(r"Exit [Cc]ode: 3", after_build)
     assert len(after_build) - len(start) < 4000
     assert NEEDLE not in after_build
     assert f"601: {NEEDLE}" in after_search
@@ -170,7 +189,10 @@ def test_the_opening_request_is_in_the_request_after_a_compaction(session, model
     session.ask(GOAL)
     assert "7450" in model.requests[-1]
 
-    model.will(*session.shell("echo again"), tokens=session.host.full_window)
+    if tokens := session.host.full_window:
+        model.will(*session.shell("echo again"), tokens=tokens)
+    else:
+        session.ask("/compact", resume=True)
     session.ask("Carry on.", resume=True)
     after = model.requests[-1]
     assert r"7450\n7451" not in after, "the host has compacted"
