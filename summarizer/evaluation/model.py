@@ -1,0 +1,60 @@
+"""The model that answers questions and calls the tools, behind the user's own endpoint."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from ...storage.errors import CtxfsError
+from ..formats.values import Record
+from ..summary import ModelError, Prompt, Writer, endpoint
+from ..summary import wording as causes
+from . import wording
+from .questions import Model
+
+_ANSWER_TOKENS = 2000  # a short answer, after the thoughts of a model that reasons first
+
+
+def connect(environment: Mapping[str, str]) -> tuple[Model, Writer]:
+    """The model that the variables name, in both its roles. Fails at once if it does not answer."""
+    writer = endpoint.from_environment(environment)
+    if writer is None:
+        raise CtxfsError(wording.NO_MODEL)
+    try:
+        writer.complete(Prompt(wording.READY, wording.GO_ON, _ANSWER_TOKENS))
+    except ModelError as error:
+        raise CtxfsError(wording.NO_ANSWER.format(model=writer.model, cause=error)) from None
+    [address] = cast("functools.partial[str]", writer.complete).args
+    return functools.partial(_next_message, address), writer
+
+
+def _next_message(
+    address: endpoint.Endpoint, messages: Sequence[Record], tools: Sequence[Record]
+) -> Record:
+    import openai
+
+    # Providers refuse a field that they do not know, and thoughts of another model.
+    sent: Any = [{k: v for k, v in m.items() if k != "reasoning_content"} for m in messages]
+    offered: Any = tools or openai.omit
+    headers = functools.partial(endpoint._set_headers, address.key)  # pyright: ignore[reportPrivateUsage]
+    http = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [headers]})
+    try:
+        with openai.OpenAI(
+            base_url=address.url, api_key="unused", timeout=address.timeout, http_client=http
+        ) as client:
+            reply = client.chat.completions.create(
+                model=address.model,
+                messages=sent,
+                tools=offered,
+                max_completion_tokens=_ANSWER_TOKENS,
+            )
+        message = reply.choices[0].message
+        calls = [call.model_dump(exclude_none=True) for call in message.tool_calls or []]
+    except openai.APIStatusError as error:
+        raise ModelError(causes.HTTP_STATUS.format(status=error.status_code)) from None
+    except openai.APIConnectionError as error:
+        timed_out = isinstance(error, openai.APITimeoutError)
+        raise ModelError(causes.TIMED_OUT if timed_out else causes.UNREACHABLE) from None
+    except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
+        raise ModelError(causes.MALFORMED) from None
+    answer: Record = {"role": "assistant", "content": message.content or ""}
+    return {**answer, "tool_calls": calls} if calls else answer
