@@ -1,10 +1,11 @@
 """The only code that deletes. Afterwards the text is in no file of the data folder."""
 
+import contextlib
 import shutil
 from collections.abc import Sequence
 
 from . import schema
-from .search import shelf
+from .search import sequence, shelf
 from .store import File, Store
 
 
@@ -34,3 +35,13 @@ def erase(store: Store, files: Sequence[File]) -> list[str]:
     database.erase_deleted()
     shelf.keep_up(store)
     return sorted(sharing - doomed)
+
+
+def follow(store: Store) -> None:
+    """Deletes the index of text that another machine has erased, since it holds the words."""
+    # Where the lock is held, the indexer is at work, and does the same.
+    with contextlib.suppress(OSError), shelf.lock(store.workspace).acquire(blocking=False):
+        series = shelf.series(sequence.position(store))
+        for volume in shelf.folder(store.workspace).iterdir():
+            if not volume.name.startswith(f"{series}-"):
+                shutil.rmtree(volume, ignore_errors=True)

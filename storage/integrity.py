@@ -1,7 +1,7 @@
 """Checks that what the store holds is what was written."""
 
 from . import pages, progress
-from .errors import StoreError
+from .errors import StoreUnusableError
 from .search import sequence
 from .store import Store
 
@@ -12,7 +12,7 @@ def verify(store: Store) -> list[str]:
     """The problems found, after checking every page against its hash and every file's size."""
     try:
         return [*store.database.problems(), *_altered_pages(store), *_incomplete_files(store)]
-    except StoreError as error:
+    except StoreUnusableError as error:
         return [str(error)]
 
 

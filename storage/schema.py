@@ -2,7 +2,7 @@
 
 import uuid
 
-from .database import Sqlite
+from .database import Database
 from .errors import NewerFormatError
 
 MIGRATIONS = [
@@ -50,10 +50,11 @@ MIGRATIONS = [
 ]
 
 
-def migrate(database: Sqlite) -> None:
+def migrate(database: Database) -> None:
     if _format(database) == len(MIGRATIONS):
         return
     with database.writing():
+        database.prepare()
         # Asked again, because another process may have had its turn first.
         for migration in MIGRATIONS[_format(database) :]:
             for statement in migration:
@@ -62,11 +63,11 @@ def migrate(database: Sqlite) -> None:
             start_edition(database)
 
 
-def start_edition(database: Sqlite) -> None:
+def start_edition(database: Database) -> None:
     database.run("UPDATE store SET edition = ?", uuid.uuid4().hex)
 
 
-def _format(database: Sqlite) -> int:
+def _format(database: Database) -> int:
     found = database.run("SELECT format FROM store")[0][0] if database.has_table("store") else 0
     if found > len(MIGRATIONS):
         raise NewerFormatError(found, len(MIGRATIONS))

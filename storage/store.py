@@ -6,13 +6,12 @@ version, and appending only adds lines.
 
 import dataclasses
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from . import limits, pages, paths, progress, schema
+from . import database, limits, pages, paths, progress, schema
 from .content import Content
-from .database import Sqlite
 from .errors import StoreError, TooLargeError, UnknownPathError
 from .pages import Page, Stream
 from .text import split_lines
@@ -47,7 +46,7 @@ class Store:
             workspace.create_folder()
         except OSError as error:
             raise StoreError(workspace.folder, error.strerror) from error
-        self.database = Sqlite(workspace.folder / "store.db")
+        self.database = database.connect(workspace.folder / "store.db", f"ctxfs_{workspace.name}")
         schema.migrate(self.database)
 
     def close(self) -> None:
@@ -70,17 +69,29 @@ class Store:
                 old = dataclasses.replace(old, written=time.time())
                 self.database.run("UPDATE files SET written = ? WHERE id = ?", old.written, old.id)
                 return old
-            self.database.require_room(len(text) + len(original))
-            self.database.run("UPDATE files SET newest = 0 WHERE path = ?", path)
-            version = old.version + 1 if old else 1
-            columns = (path, version, True, title, len(text), _count_lines(text), time.time())
+            streams = {Stream.TEXT: text, Stream.ORIGINAL: original}
+            return self.add_version(path, streams, title, time.time())
+
+    def add_version(
+        self, path: str, streams: Mapping[Stream, bytes], title: str, written: float
+    ) -> File:
+        """Stores these very streams as the newest version of a writable path."""
+        text = streams[Stream.TEXT]
+        with self.writing():
+            self.database.require_room(sum(map(len, streams.values())))
+            outdated = self.database.run(
+                "UPDATE files SET newest = 0 WHERE path = ? AND newest = 1 RETURNING version", path
+            )
+            version = outdated[0][0] + 1 if outdated else 1
+            columns = (path, version, True, title, len(text), _count_lines(text), written)
             [(file_id,)] = self.database.run(
                 "INSERT INTO files (path, version, newest, title, size, lines, written)"
                 " VALUES (?, ?, CAST(? AS INTEGER), ?, ?, ?, ?) RETURNING id",
                 *columns,
             )
-            self._add_pages(file_id, Stream.TEXT, text, 1)
-            self._add_pages(file_id, Stream.ORIGINAL, original, 1)
+            for stream, data in streams.items():
+                if data:
+                    self._add_pages(file_id, stream, data, 1)
         return File(file_id, *columns)
 
     def append(self, file: File, lines: str, messages: bytes = b"") -> File:
@@ -106,6 +117,13 @@ class Store:
             *(path, version or 1, 2**31 - 1 if version is None else version),
         )
         return File(*rows[0]) if rows else None
+
+    def versions(self, path: str) -> list[File]:
+        """Oldest first."""
+        rows = self.database.run(
+            f"SELECT {FILE_COLUMNS} FROM files WHERE path = ? ORDER BY version", path
+        )
+        return [File(*row) for row in rows]
 
     def get(self, path: str) -> File:
         if file := self.find(path):

@@ -1,3 +1,9 @@
+"""With CTXFS_TEST_DATABASE_URL, every test and its subprocesses use that PostgreSQL server."""
+
+import os
+import secrets
+from urllib.parse import urlsplit
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +13,52 @@ from ctxfs.storage.store import Store
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("long", deadline=None, max_examples=5000)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def test_database():
+    """The URL of a database made for this run, so that nothing of the user's is ever dropped."""
+    if not (server := os.environ.get("CTXFS_TEST_DATABASE_URL")):
+        yield None
+        return
+    import psycopg
+
+    name = f"ctxfs_test_{secrets.token_hex(4)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(autouse=True)
+def database_url(request, project, test_database, monkeypatch):
+    """Every test starts on an empty database. None on SQLite."""
+    if test_database:
+        if request.node.get_closest_marker("sqlite"):
+            pytest.skip("is about SQLite's own files")
+        drop_schemas(test_database)
+        monkeypatch.setenv("CTXFS_DATABASE_URL", test_database)
+    return test_database
+
+
+def drop_schemas(url):
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as connection:
+        found = connection.execute("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'ctxfs%'")
+        if schemas := ", ".join(f'"{name}"' for (name,) in found):
+            # An earlier test's indexer may still be reading.
+            connection.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND application_name = 'ctxfs'"
+            )
+            connection.execute(f"DROP SCHEMA {schemas} CASCADE")
+
+
+@pytest.fixture
+def postgres(database_url):
+    """For a test that is about PostgreSQL alone."""
+    return database_url or pytest.skip("needs PostgreSQL: run scripts/postgres.py")
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +74,7 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def store(project):
+def store(database_url):
     opened = Store(workspace.resolve())
     yield opened
     opened.close()

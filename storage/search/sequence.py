@@ -12,19 +12,20 @@ _AT_ONCE = 256
 @dataclass(frozen=True)
 class Position:
     edition: str
-    """Changes when text is erased."""
+    """Changes when text is erased, or the database is restored from a backup."""
     last_page: int
 
 
 def position(store: Store) -> Position:
     [(edition, last)] = store.database.run("SELECT edition, (SELECT max(id) FROM pages) FROM store")
-    return Position(edition, last or 0)
+    return Position(edition + store.database.lineage(), last or 0)
 
 
 def between(store: Store, after: int, last: int) -> Iterator[tuple[int, bytes]]:
     while after < last and (
         rows := store.database.run(
-            "SELECT id, body FROM pages WHERE id > ? AND id <= ? AND stream = 0 ORDER BY id LIMIT ?",
+            "SELECT id, body FROM pages WHERE id > ? AND id <= ? AND stream = 0"
+            " ORDER BY id LIMIT ?",
             *(after, last, _AT_ONCE),
         )
     ):

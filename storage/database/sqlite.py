@@ -1,4 +1,4 @@
-"""The few things that the store asks of a database, and SQLite's way of doing them."""
+"""The embedded database: one SQLite file."""
 
 import contextlib
 import os
@@ -6,21 +6,16 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from pathlib import Path
-from typing import Any
 
-from . import limits
-from .errors import DiskFullError, StoreError
-
-Row = Sequence[Any]
-
-_WAIT_SECONDS = 60
-_BRIEF_WAIT_MS = 20
+from .. import limits
+from ..errors import DiskFullError, StoreError
+from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row
 
 
 class Sqlite:
-    """One file, with a connection for each thread. SQL has `?` for its values."""
+    """A `Database` with a connection for each thread."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -39,15 +34,14 @@ class Sqlite:
             raise StoreError(self.path, error) from error
 
     def run_cheaply(self, sql: str, *values: object) -> None:
-        """A write for statistics: not flushed, and dropped rather than delay or fail a reply."""
         if getattr(self._threads, "writing", False):
             self.run(sql, *values)
             return
         self.run("PRAGMA synchronous = NORMAL")
-        self.run(f"PRAGMA busy_timeout = {_BRIEF_WAIT_MS}")
+        self.run(f"PRAGMA busy_timeout = {BRIEF_WAIT_MS}")
         with contextlib.suppress(StoreError):
             self.run(sql, *values)
-        self.run(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+        self.run(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
         self.run("PRAGMA synchronous = FULL")
 
     def has_table(self, name: str) -> bool:
@@ -55,7 +49,6 @@ class Sqlite:
 
     @contextlib.contextmanager
     def writing(self) -> Generator[None]:
-        """The one writer's turn. It is durable when it ends; nested turns join the outer one."""
         if getattr(self._threads, "writing", False):
             yield
             return
@@ -67,6 +60,13 @@ class Sqlite:
         finally:
             self._threads.writing = False
             self._connection().rollback()
+
+    def prepare(self) -> None:
+        """Connecting has created the file."""
+
+    def lineage(self) -> str:
+        """The file lies beside its index, so a backup holds and restores them together."""
+        return ""
 
     def require_room(self, size: int) -> None:
         # New bytes are written twice: to the log, then to the database.
@@ -109,9 +109,9 @@ def _connect(path: Path) -> sqlite3.Connection:
     with contextlib.suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     connection = sqlite3.connect(
-        path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
     )
-    deadline = time.monotonic() + _WAIT_SECONDS
+    deadline = time.monotonic() + WAIT_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")

@@ -1,0 +1,68 @@
+"""The few things that the store asks of a database: SQLite, or PostgreSQL if the user names one.
+
+SQL is written once, as SQLite takes it: `?` for values, keywords in capitals, tables in lower case.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Protocol
+
+from . import wording
+
+URL_VARIABLE = "CTXFS_DATABASE_URL"
+WAIT_SECONDS = 60
+"""For another writer's turn to end."""
+BRIEF_WAIT_MS = 20
+
+Row = Sequence[Any]
+
+
+class Database(Protocol):
+    """One set of tables. Threads may share it. Every failure is a `StoreUnusableError`."""
+
+    def run(self, sql: str, *values: object) -> list[Row]: ...
+
+    def run_many(self, sql: str, rows: Iterable[Row]) -> None: ...
+
+    def run_cheaply(self, sql: str, *values: object) -> None:
+        """A write for statistics: not flushed, and dropped rather than delay or fail a reply."""
+
+    def has_table(self, name: str) -> bool: ...
+
+    def writing(self) -> AbstractContextManager[None]:
+        """The one writer's turn. It is durable when it ends; nested turns join the outer one.
+
+        Because writers take turns, ids become visible in the order in which they were given out.
+        """
+        ...
+
+    def prepare(self) -> None:
+        """Called in a writer's turn, before any table is created."""
+
+    def lineage(self) -> str:
+        """Changes when the database may have gone back in time, and so may use an id again."""
+        ...
+
+    def require_room(self, size: int) -> None: ...
+
+    def erase_deleted(self) -> None:
+        """Rewrites the tables, since deleted rows linger in their files."""
+
+    def problems(self) -> list[str]: ...
+
+    def close(self) -> None: ...
+
+
+def connect(file: Path, schema: str) -> Database:
+    """The SQLite file, or that schema of the user's PostgreSQL."""
+    if url := os.environ.get(URL_VARIABLE):
+        try:
+            from .postgres import Postgres
+        except ImportError:
+            raise wording.NoDriverError from None
+        return Postgres(url, schema)
+    from .sqlite import Sqlite
+
+    return Sqlite(file)
