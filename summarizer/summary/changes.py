@@ -32,9 +32,13 @@ _PLAIN_PATH = re.compile(r"(?!/dev/|\d+$|-)[\w.~/\\: -]*\w/?")
 class Change:
     path: str
     action: Action
-    line: int
-    old: str = ""
-    new: str = ""
+    step: Step
+    old: str
+    new: str
+
+    @property
+    def line(self) -> int:
+        return self.step.call.line
 
     @property
     def name(self) -> str:
@@ -52,7 +56,7 @@ def changes(steps: Sequence[Step]) -> list[Change]:
             outcome = "failed" if step.failed else action if step.result else "unconfirmed"
             # A command may fail after it has written, so nothing is known of its files.
             if not (step.failed and step.command):
-                found.append(Change(path.replace("\\", "/"), outcome, step.call.line, old, new))
+                found.append(Change(path.replace("\\", "/"), outcome, step, old, new))
     return found
 
 
@@ -62,10 +66,11 @@ def _attempted(step: Step) -> Iterator[tuple[str, Action, str, str]]:
     if "*** Begin Patch" in patch:
         yield from _patched(patch)
     elif command and _MAY_WRITE.search(command):
-        yield from ((path, action, "", "") for path, action in _by_shell(command))
+        for path, action in _by_shell(command):
+            yield path, action, "", ""
     elif step.path:
         verb = (step.argument("command") or step.tool.rpartition("__")[2]).lower()
-        if action := next((action for action, verbs in _VERBS if verbs.search(verb)), None):
+        if action := _action(verb):
             arguments = step.call.entry.arguments
             edits = [arguments, *map(record, items(arguments.get("edits")))]
             old, new = (
@@ -73,6 +78,13 @@ def _attempted(step: Step) -> Iterator[tuple[str, Action, str, str]]:
                 for names in (_OLD, _NEW + _WHOLE)
             )
             yield step.path, action, old, new
+
+
+def _action(verb: str) -> Action | None:
+    for action, verbs in _VERBS:
+        if verbs.search(verb):
+            return action
+    return None
 
 
 def _patched(patch: str) -> Iterator[tuple[str, Action, str, str]]:
@@ -103,9 +115,11 @@ def _written(words: list[str]) -> Iterator[tuple[str, Action]]:
     own = itertools.takewhile(lambda word: not word.startswith((">", "<")), words)
     match [word for word in own if not word.startswith("-") and word != "git"]:
         case ["rm", *paths]:
-            yield from ((path, "deleted") for path in paths)
+            for path in paths:
+                yield path, "deleted"
         case ["touch" | "tee", *paths]:
-            yield from ((path, "written") for path in paths)
+            for path in paths:
+                yield path, "written"
         case ["mv", source, target]:
             yield source, "deleted"
             yield target, "written"

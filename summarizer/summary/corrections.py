@@ -1,138 +1,203 @@
-"""Joins a change of mind to the decision that it changes, so that no old value stands alone."""
+"""Joins a change of mind to the decision that it changes, so that no old value stands alone.
+
+Where the user names the old value as given up, the row reads "new (was old)". Where the link is
+only likely, both stay, and the newer is marked.
+"""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from . import english, information, prose, wording
+from . import acts, english, information, prose, wording
 from .threads import Piece, Thread
 
-_SHARED_TOPICS = 1.2  # the rarity that two threads must share to be about one thing
+_SHARED_TOPICS = 0.4  # the rarity that a change must share with a decision to be about it
+_SHARED_AROUND = 1.2  # or with its reasons
+_DATE = "date"  # the unit of any day of any month
+_FIGURE_ALONE = 9  # telling words that it takes to name a subject and its old and new figures
+
+
+@dataclass(frozen=True)
+class _Figure:
+    """A quantity, and where it stands."""
+
+    thread: Thread
+    piece: Piece
+    match: re.Match[str]
+
+    @property
+    def unit(self) -> str:
+        unit = (self.match["sign"] or self.match["unit"] or "").strip(" -").lower()
+        if unit in english.MONTHS.split("|"):
+            return _DATE
+        return unit if english.MEASURE.opening(unit) else unit.removesuffix("s")
+
+    def is_rival(self, other: "_Figure") -> bool:
+        return self.unit == other.unit != "" and self.match[0].lower() != other.match[0].lower()
+
+    def equals(self, other: "_Figure") -> bool:
+        is_comparable = self.unit == other.unit or not (self.unit and other.unit)
+        return is_comparable and information.number(self.match) == information.number(other.match)
 
 
 def corrected(threads: Sequence[Thread]) -> list[Thread]:
-    standing: list[Thread] = []
+    kept: list[Thread] = []
+    outdated: list[tuple[str, bool]] = []
     for thread in threads:
-        earlier = [t for t in standing if t.standing != "said" and t.turn < thread.turn]
-        if not (thread.by_user and thread.changes):
-            standing.append(thread)
-        elif _amend_quantity(thread, earlier, standing):
-            continue
-        elif not _amend_choice(thread, earlier, standing):
-            standing.append(thread)
-    return [thread for thread in standing if thread.pieces]
+        earlier = [t for t in kept if t.standing != "said"] if thread.changes else []
+        text = thread.text
+        if earlier and (old := _amend_figure(thread, earlier) or _amend_choice(thread, earlier)):
+            outdated.append((old, _is_given_up(old, text)))
+        else:
+            kept.append(thread)
+    return [thread for thread in kept if not any(_dwells_on(thread, *old) for old in outdated)]
 
 
-def _amend_quantity(change: Thread, earlier: Sequence[Thread], standing: list[Thread]) -> bool:
-    given = [(p, q) for p in change.pieces for q in information.quantities(p.text)]
-    about = information.topics(change.text) if given else {}
-    pairs: list[tuple[bool, float, int, Thread, Piece, re.Match[str]]] = []
-    for thread in earlier if given else ():
-        for piece in thread.pieces:
-            for old in information.quantities(piece.text):
-                named = any(_same(old, q) for _, q in given)
-                alike = any(
-                    _unit(old) and _unit(old) == _unit(q) and not _same(old, q) for _, q in given
-                )
-                if (named and len(given) > 1) or alike:
-                    shared = _shared(about, thread, old[0])
-                    pairs.append((named, shared, thread.turn, thread, piece, old))
-    if not pairs:
-        return False
-    named, shared, _, thread, piece, old = max(pairs, key=lambda pair: pair[:3])
-    news = [(p, q) for p, q in given if not _same(old, q)]
-    if not news or not (named or shared or len(pairs) == 1):
-        return False
-    source, new = max(news, key=lambda pair: _unit(pair[1]) == _unit(old))
-    is_sure = named and (len(news) == 1 or _unit(new) == _unit(old))
-    if is_sure and (_unit(new) == _unit(old) or not _unit(new) or _is_measure(old)):
-        value = new[0] if _unit(new) else (old["sign"] or "") + new[0] + (old["unit"] or "")
-        amended = wording.CORRECTED.format(new=value, old=old[0])
-        piece.text = piece.text[: old.start()] + amended + piece.text[old.end() :]
-        piece.role = "decision"
-        reasons = change.pieces[change.pieces.index(source) + 1 :]
-        thread.pieces += [
-            Piece(p.text, p.joint if n else "", p.line, "sequel", p.opens or not n)
-            for n, p in enumerate(reasons)
-        ]
+def _dwells_on(thread: Thread, old: str, is_sure: bool) -> bool:
+    """Whether it is passing talk of what no longer holds."""
+    is_passing = thread.standing == "said" or (is_sure and thread.standing == "stated")
+    return is_passing and _spelled_alike(old) in _spelled_alike(thread.text)
+
+
+def _spelled_alike(text: str) -> str:
+    return " ".join(english.NUMBERS.get(word, word) for word in ["", *text.lower().split()])
+
+
+def _figures(thread: Thread) -> list[_Figure]:
+    return [_Figure(thread, p, q) for p in thread.pieces for q in information.quantities(p.text)]
+
+
+def _amend_figure(change: Thread, earlier: Sequence[Thread]) -> str:
+    """Gives the old figure, if the change is of one."""
+    given = _figures(change)
+    olds = [figure for thread in reversed(earlier) for figure in _figures(thread)] if given else []
+    dropped = [f for f in given if _is_given_up(f.match[0], change.text)]
+    news = [figure for figure in given if figure not in dropped]
+    named = [old for old in olds if any(map(old.equals, dropped))]
+    alike = [old for old in olds if any(old.is_rival(new) for new in news)]
+    alike += [old for old in olds if news[1:] and old.unit and any(map(old.equals, news))]
+    if not news or not (named or alike):
+        return ""
+    old = max(named or alike, key=lambda figure: _shared(change, figure.thread))
+    new = max(news, key=lambda figure: (old.is_rival(figure), not figure.equals(old)))
+    measure = old.match[0] if _measures(old) else ""  # "days" is no subject, but "seats" is
+    if named and (new.unit in (old.unit, "") or (_measures(old) and _measures(new))):
+        _replace_figure(old, new)
+    elif named or english.CORRECTING.within(change.text) or _shared(change, old.thread, measure):
+        _append(old.thread, change, new.piece)
     else:
-        _append(thread, change, source)
-    thread.standing, thread.changes = "decided", True
-    _forget(old[0], thread, [t for t in standing if t.standing == "said"])
-    return True
+        return ""
+    return old.match[0]
 
 
-def _is_measure(quantity: re.Match[str]) -> bool:
-    return bool(english.MEASURE.opening(_unit(quantity)))
+def _measures(figure: _Figure) -> bool:
+    return figure.unit == _DATE or bool(english.MEASURE.opening(figure.unit))
 
 
-def _same(one: re.Match[str], other: re.Match[str]) -> bool:
-    units = {_unit(one), _unit(other)} - {""}
-    return one["number"].lower() == other["number"].lower() and len(units) < 2
+def _replace_figure(old: _Figure, new: _Figure) -> None:
+    was, text = old.match, old.piece.text
+    value = new.match[0] if new.unit else (was["sign"] or "") + new.match[0] + (was["unit"] or "")
+    amended = wording.CORRECTED.format(new=value, old=was[0])
+    old.piece.text = text[: was.start()] + amended + text[was.end() :]
+    old.piece.role = "decision"
+    at = new.thread.pieces.index(new.piece)
+    before = [p for p in new.thread.pieces[:at] if _explains(p) and was["number"] not in p.text]
+    after = new.thread.pieces[at + 1 :]
+    # A clause that says more than the new figure holds its reason.
+    if information.substance(new.piece.text) > _FIGURE_ALONE:
+        after.insert(0, new.piece)
+    for piece in before + after:
+        piece.role = "sequel"
+    for piece in after[:1]:
+        piece.joint = ""  # the clause that it hung on is gone
+    old.thread.pieces += before + after
+    old.thread.standing, old.thread.amended = "decided", True
 
 
-def _unit(quantity: re.Match[str]) -> str:
-    return quantity["sign"] or (quantity["unit"] or "").strip(" -").lower().removesuffix("s")
+def _explains(piece: Piece) -> bool:
+    text = piece.text
+    return not piece.joint and english.TROUBLE.within(text) and not english.CORRECTING.within(text)
 
 
-def _shared(about: dict[bytes, float], thread: Thread, besides: str = "") -> float:
-    theirs = information.topics(thread.text).keys() - information.topics(besides).keys()
-    return sum(rarity for topic, rarity in about.items() if topic in theirs)
-
-
-def _amend_choice(change: Thread, earlier: Sequence[Thread], standing: list[Thread]) -> bool:
-    names = {information.stem(name): name for name in information.names(f". {change.text}")}
-    about = information.topics(change.text)
+def _amend_choice(change: Thread, earlier: Sequence[Thread]) -> str:
+    """Gives the old choice, if the change is of one."""
     known = {topic for thread in earlier for topic in information.topics(thread.text)}
-    news = [
-        p
-        for p in change.pieces
-        if any(information.stem(n) not in known for n in information.names(p.text))
+    new = max(change.pieces, key=lambda piece: _newness(piece, known))
+    mentioned = {information.stem(word) for word in information.words(change.text)}
+    olds = [
+        (thread, name)
+        for thread in reversed(earlier)
+        for name in information.names(thread.lead.text)
+        if information.stem(name) in mentioned and not _owns(name, thread)
     ]
-    if not earlier or not change.pieces:
-        return False
-    for thread in reversed(earlier):
-        olds = [n for n in information.names(thread.lead.text) if information.stem(n) in names]
-        olds = [name for name in olds if _is_given_up(name, change.text)]
-        if olds:
-            was = prose.without(thread.lead.text, english.RESOLVING, english.PROPOSING)
-            lead = news[0] if news else change.lead
-            for piece in change.pieces:
-                piece.role = "decision" if piece is lead else "sequel"
-            lead.text = wording.REPLACED.format(new=lead.text, old=was)
-            thread.pieces = change.pieces
-            thread.standing, thread.changes = "decided", True
-            _forget(olds[0], thread, [t for t in standing if t.standing != "decided"])
-            return True
-    thread = max(reversed(earlier), key=lambda t: _shared(about, t))
-    if not news or _shared(about, thread) < _SHARED_TOPICS:
-        return False
-    _append(thread, change, news[0])
-    thread.standing, thread.changes = "decided", True
-    return True
+    is_plain = english.REPLACING.within(change.text) or english.CORRECTING.within(change.text)
+    if not is_plain and not (olds and any(_newness(new, known))):
+        return ""
+    for thread, name in olds:
+        if _is_given_up(name, change.text):
+            _replace_choice(thread, change, new)
+            return name
+    thread = olds[0][0] if olds else max(reversed(earlier), key=lambda t: _shared(change, t))
+    if not olds and not _is_about(change, thread):
+        return ""
+    _append(thread, change, new)
+    return olds[0][1] if olds else thread.lead.text
 
 
-def _is_given_up(name: str, text: str) -> bool:
-    marked = english.lowered(text).replace(english.lowered(name), "it_")
-    return bool(english.GIVING_UP.pattern.search(marked))
+def _is_about(change: Thread, thread: Thread) -> bool:
+    """Whether it takes up a word of the decision, or several of what was said around it."""
+    of_lead = _shared(change, Thread("stated", 0, [thread.lead]))
+    return of_lead > _SHARED_TOPICS or _shared(change, thread) > _SHARED_AROUND
 
 
-def _append(thread: Thread, change: Thread, newer: Piece) -> None:
-    """Keeps both, and marks the newer."""
-    start = max(
-        n
-        for n, p in enumerate(change.pieces[: change.pieces.index(newer) + 1])
-        if not n or not p.joint
+def _newness(piece: Piece, known: set[bytes]) -> tuple[bool, bool, bool]:
+    text = piece.text
+    is_new = any(information.stem(name) not in known for name in information.names(text))
+    return (
+        is_new and not acts.assigns(text),
+        english.REPLACING.within(text),
+        piece.role == "decision",
     )
-    for piece in change.pieces:
-        piece.role = "decision" if piece is newer else "sequel"
-    opening = change.pieces[start]
-    opening.text = wording.LATER.format(text=opening.text)
-    opening.opens = True
+
+
+def _owns(name: str, thread: Thread) -> bool:
+    text = english.lowered(thread.text).replace(english.lowered(name), english.PLACEHOLDER)
+    return english.OWNER.within(text)
+
+
+def _replace_choice(thread: Thread, change: Thread, new: Piece) -> None:
+    """The old choice's reasons go with it. Its owner stays, unless another is named."""
+    was = [prose.without(thread.lead.text, english.RESOLVING, english.PROPOSING)]
+    if not any(acts.assigns(piece.text) for piece in change.pieces):
+        was += [p.text for p in thread.pieces if p is not thread.lead and acts.assigns(p.text)]
+    _lead_with(change, new)
+    new.text = wording.REPLACED.format(new=new.text, old="; ".join(was))
+    thread.pieces = change.pieces
+    thread.standing, thread.amended = "decided", True
+
+
+def _append(thread: Thread, change: Thread, new: Piece) -> None:
+    start = _lead_with(change, new)
+    change.pieces[start].text = wording.LATER.format(text=change.pieces[start].text)
+    thread.lead.role = "decision"
     thread.pieces += change.pieces[start:] + change.pieces[:start]
+    thread.standing, thread.amended = "decided", True
 
 
-def _forget(old: str, kept: Thread, threads: Sequence[Thread]) -> None:
-    """Drops passing talk of a value that no longer holds."""
-    for thread in threads:
-        if thread is not kept and old.lower() in thread.text.lower():
-            thread.pieces = []
+def _lead_with(change: Thread, new: Piece) -> int:
+    """Makes the decision of `new` and the clauses that it depends on, and gives the first."""
+    end = change.pieces.index(new)
+    start = max(n for n, piece in enumerate(change.pieces[: end + 1]) if not (n and piece.joint))
+    for n, piece in enumerate(change.pieces):
+        piece.role = "background" if n < start else "decision" if n <= end else "sequel"
+    return start
+
+
+def _is_given_up(value: str, text: str) -> bool:
+    marked = english.lowered(text).replace(english.lowered(value), english.PLACEHOLDER)
+    return english.GIVING_UP.within(marked)
+
+
+def _shared(one: Thread, other: Thread, besides: str = "") -> float:
+    theirs = information.topics(other.text).keys() - information.topics(besides).keys()
+    return sum(rarity for topic, rarity in information.topics(one.text).items() if topic in theirs)

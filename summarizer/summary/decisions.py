@@ -1,130 +1,186 @@
 """Decisions with their owners, numbers and reasons: the clauses that tell most for their length."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ...storage import tokens
 from ..messages import Cited
-from . import english, information, prose, wording
+from . import acts, english, information, prose, wording
 from .corrections import corrected
 from .layout import Item, shortened
 from .threads import Piece, Thread, threads
+from .turns import turns
 
-_READ_PER_TOKEN = 16  # characters read for each token of the budget: four times what could fit
-_LEAST_READ = 24_000  # characters: an hour's discussion is read whole, whatever the budget
+_READ_PER_TOKEN = 12  # characters read for each token of the budget: thrice what could fit
+_LEAST_READ = 18_000  # characters: an hour's discussion is read whole, whatever the budget
 _CLAUSE_TOKENS = 70
 
 # What a clause is worth. A rare word is worth 1.
-_NAME = 3.0
-_QUANTITY = 3.0
-_FACTS = 3  # more names or numbers in one clause are an enumeration
 _DECISION = 3.0
-_REASON = 2.0  # it says that it is one
-_FIRST_SEQUEL = 1.5  # what follows a decision is mostly its reason
-_TROUBLE = 1.0
-_CHATTER = 0.6  # factor for talk about the speakers themselves
-_UNDECIDED = 0.4  # factor for what is only mused on
-_LENGTH = 6  # tokens added to each clause's cost, so that a scrap does not outrank a sentence
+_OWNER = 4.0
+_FACT = 3.0  # a name or a number in a decision
+_PASSING_FACT = 1.5  # one elsewhere
+_FACTS = 3  # more of either in one clause are an enumeration
+_BECAUSE = 1.5  # it says that it is a reason
+_ADJACENT = 1.0  # what stands next to a decision is mostly its reason
+_TROUBLE = 1.5
+_LENGTH = 10  # tokens added to each clause's cost, so that a scrap does not outrank a sentence
 
-# Factors for a whole thread.
-_STANDING = {"decided": 1.0, "stated": 0.6, "said": 0.35}
-_COMPLETE = 0.15  # for each of an owner, a number and a name: the marks of a real decision
-_CORRECTED = 1.3
-_LATEST = 0.8  # later decisions build on the early ones, and are the likelier to be still in view
-_WORTHLESS = 0.1  # worth per token below which a clause is left out even if there is room
+# Factors for a clause.
+_REPEATED = 0.5  # a word that an earlier clause has
+_BEST_REASON = 1.6  # one reason for every decision comes before a second for any
+_CHATTER = 0.6  # talk about the speakers themselves
+_UNDECIDED = 0.4
+
+# Factors for a thread.
+_STANDING = {"decided": 1.0, "stated": 0.5, "said": 0.4}
+_COMPLETE = 0.15  # added for each of an owner, a number and a name: the marks of a real decision
+_AMENDED = 1.2
+_AGE = 0.2  # later decisions build on early ones, while later findings supersede early ones
+
+# The worth per token below which a clause is left out even if there is room.
+_WORTHLESS = 0.04
+_IDLE = 0.1  # in a thread without a name or a number
 
 
 def decisions(
     entries: Sequence[Cited], shown: Sequence[Item], budget: int
 ) -> tuple[list[Item], int]:
     """The pieces, the best first, and the number of turns not read. `shown` is not repeated."""
-    found, unread = threads(entries, shown, max(_LEAST_READ, budget * _READ_PER_TOKEN))
-    found = corrected(found)
+    read, unread = turns(entries, max(_LEAST_READ, budget * _READ_PER_TOKEN))
+    known = "\n".join(item.text for item in shown)
+    found = corrected(threads(read))
+    for thread in found:
+        thread.pieces = thread.pieces if thread.amended else _unshown(thread.pieces, known)
+    found = [
+        t for t in found if t.pieces and (t.standing == "decided" or acts.has_substance(t.text))
+    ]
     seen: set[bytes] = set()
     ranked: list[tuple[float, Item]] = []
-    last_turn = max((thread.turn for thread in found), default=0) + 1
     for row, thread in sorted(enumerate(found), key=lambda pair: pair[1].standing == "said"):
-        age = 1 - (1 - _LATEST) * thread.turn / last_turn
-        ranked += [(worth * age, item) for worth, item in _ranked(thread, row, seen)]
+        weight = _weight(thread, thread.turn / (read[-1].number + 1))
+        least = _WORTHLESS if acts.is_concrete(thread.text) else _IDLE
+        rated = ((rate * weight, item) for rate, item in _ranked(thread, row, seen))
+        ranked += [(rate, item) for rate, item in rated if rate >= least]
     ranked.sort(key=lambda pair: -pair[0])
-    return [item for worth, item in ranked if worth >= _WORTHLESS], unread
+    return [item for _, item in ranked], unread
+
+
+def _unshown(pieces: Sequence[Piece], known: str) -> list[Piece]:
+    kept: list[Piece] = []
+    is_shown = False
+    for piece in pieces:
+        said = piece.text.rpartition(": ")[2]
+        is_shown = is_shown if piece.joint else " " in said and said in known
+        kept += [] if is_shown else [piece]
+    return kept
 
 
 def _ranked(thread: Thread, row: int, seen: set[bytes]) -> Iterator[tuple[float, Item]]:
-    """The thread's pieces, each worth no more than those that it cannot stand without."""
+    """The thread's pieces, each after those that it cannot stand without and worth no more."""
     pieces = thread.pieces
     texts = [_trimmed(piece, thread) for piece in pieces]
-    rates = [
-        _worth(thread, n, text, seen) / (tokens.count(text) + _LENGTH)
-        for n, text in enumerate(texts)
-    ]
+    rates = _rates(thread, texts, seen)
+    core = _core(thread)
+    best = max(rates)
+    for n, piece in enumerate(pieces):
+        rates[n] = best if n in core else min(rates[n], rates[n - 1] if piece.joint else best)
+    # The newest of the core goes first: an old value must never be shown without the new.
+    for n in sorted(range(len(pieces)), key=lambda n: -pieces[n].line if n in core else 0):
+        text = texts[n]
+        if thread.standing == "said" and not n:
+            text = wording.BY_ASSISTANT.format(text=text)
+        joint = pieces[n].joint or ". "
+        yield rates[n], Item(text, pieces[n].line, row, (pieces[0].line, row, n), joint)
+
+
+def _core(thread: Thread) -> set[int]:
+    """The pieces without which the others would mislead."""
+    pieces = thread.pieces
+    decided = [n for n, piece in enumerate(pieces) if piece.role == "decision"]
+    core = set(decided if thread.amended else decided[:1]) or {0}
+    for n in range(len(pieces) - 1, 0, -1):
+        if n in core and pieces[n].joint:
+            core.add(n - 1)
+    return core
+
+
+def _rates(thread: Thread, texts: Sequence[str], seen: set[bytes]) -> list[float]:
+    """The worth of each piece per token."""
+    pieces = thread.pieces
+    costs = [tokens.count(text) + _LENGTH for text in texts]
+    worths = [_worth(thread, n, text, seen) for n, text in enumerate(texts)]
+    reasons = [n for n, piece in enumerate(pieces) if _may_explain(piece)]
+    of_change = [n for n in reasons if thread.amended and pieces[n].line == pieces[-1].line]
+    for rivals in (of_change, [n for n in reasons if n not in of_change]):
+        if rivals and thread.standing == "decided":
+            worths[max(rivals, key=lambda n: worths[n] / math.sqrt(costs[n]))] *= _BEST_REASON
+    rates = [worth / cost for worth, cost in zip(worths, costs, strict=True)]
     for n in range(len(pieces) - 1, 0, -1):
         if pieces[n].joint and rates[n] > rates[n - 1]:
             rates[n] = rates[n - 1] = (rates[n] + rates[n - 1]) / 2
-    leads = [n for n, piece in enumerate(pieces) if piece.role == "decision" and not piece.joint]
-    best = max(rates)
-    essential = leads if thread.changes else leads[:1]
-    if thread.standing == "said" or not leads:
-        essential = [next(n for n, rate in enumerate(rates) if rate >= best / 2)]
-    for n, piece in enumerate(pieces):
-        if n in essential or (thread.changes and piece.role == "decision"):
-            rates[n] = best
-        elif piece.joint:
-            rates[n] = min(rates[n], rates[n - 1])
-    weight = _weight(thread)
-    for n in sorted(range(len(pieces)), key=lambda n: n not in essential):
-        piece, text = pieces[n], texts[n]
-        if thread.standing == "said" and n < essential[0]:
-            continue
-        if thread.standing == "said" and n == essential[0]:
-            text = wording.BY_ASSISTANT.format(text=text)
-        joint = piece.joint or "; "
-        yield rates[n] * weight, Item(text, piece.line, row, (pieces[0].line, row, n), joint)
+    return rates
 
 
-def _trimmed(piece: Piece, thread: Thread) -> str:
-    text = piece.text
-    if not piece.joint and thread.standing == "decided":
-        openings = [english.FILLER, english.RESOLVING]
-        if not thread.by_user and piece.role in ("decision", "sequel"):
-            openings += [english.PROPOSING, english.OFFERING]
-        text = (
-            prose.without(text, *openings).removesuffix("?" if not thread.by_user else "") or text
-        )
-    return shortened(text, _CLAUSE_TOKENS)
+def _names_owner(piece: Piece) -> bool:
+    is_named = piece.role == "answer" and bool(information.names(piece.text))
+    return is_named or acts.assigns(piece.text)
+
+
+def _may_explain(piece: Piece) -> bool:
+    if english.BECAUSE.within(piece.text):
+        return True
+    return piece.role in ("background", "sequel") and not acts.assigns(piece.text)
 
 
 def _worth(thread: Thread, n: int, text: str, seen: set[bytes]) -> float:
     piece = thread.pieces[n]
     topics = information.topics(text)
     names = {information.stem(name) for name in information.names(piece.text)}
-    owns = piece.role == "answer" or english.OWNING.within(text)
-    facts = len(names if owns else names - seen)
-    worth = _NAME * min(facts, _FACTS) + _QUANTITY * min(len(information.quantities(text)), _FACTS)
-    words = sum(rarity * (0.5 if topic in seen else 1) for topic, rarity in topics.items())
+    facts = min(len(names - seen), _FACTS) + min(len(information.quantities(text)), _FACTS)
+    worth = sum(rarity * (_REPEATED if topic in seen else 1) for topic, rarity in topics.items())
     seen |= topics.keys() | names
-    if piece.role == "answer" and not worth:
-        return words / 2
-    worth += words
-    if piece.role == "decision" and not piece.joint:
-        worth += _DECISION
-    elif len(topics) > 1 and not owns or english.BECAUSE.within(text):
-        worth += _REASON * english.BECAUSE.within(text) + _TROUBLE * english.TROUBLE.within(text)
-        worth += _FIRST_SEQUEL * (piece.opens and _follows_decision(thread, n))
-    if piece.role != "decision" and english.CHATTER.within(text):
-        worth *= _CHATTER
+    if _names_owner(piece):
+        return _OWNER + worth + _FACT * max(0, facts - 1)
+    if piece.role == "answer" and not facts:
+        return worth * _UNDECIDED
+    worth += facts * (_FACT if piece.role in ("decision", "answer") else _PASSING_FACT)
+    if piece is thread.lead and piece.role == "decision":
+        return worth + _DECISION
+    if _may_explain(piece) and len(topics) > 1:
+        around = thread.pieces[max(0, n - 1) : n + 2]
+        worth += _BECAUSE * english.BECAUSE.within(text) + _TROUBLE * english.TROUBLE.within(text)
+        worth += _ADJACENT * any(other.role == "decision" for other in around)
+    worth *= _CHATTER if english.CHATTER.within(text) else 1
     return worth * (_UNDECIDED if english.UNDECIDED.within(text) else 1)
 
 
-def _follows_decision(thread: Thread, n: int) -> bool:
-    return n > 0 and thread.pieces[n].role == "sequel" and thread.pieces[n - 1].role == "decision"
-
-
-def _weight(thread: Thread) -> float:
-    text = thread.text
+def _weight(thread: Thread, position: float) -> float:
     marks = (
-        any(english.ASSIGNING.within(p.text) and information.names(p.text) for p in thread.pieces),
-        information.quantities(text),
+        any(map(_names_owner, thread.pieces)),
+        information.quantities(thread.text),
         information.names(thread.lead.text),
     )
     weight = _STANDING[thread.standing] * (1 + _COMPLETE * sum(map(bool, marks)))
-    return weight * (_CORRECTED if thread.changes and thread.standing == "decided" else 1)
+    weight *= 1 - _AGE * (1 - position if thread.standing == "said" else position)
+    return weight * (_AMENDED if thread.amended else 1)
+
+
+def _trimmed(piece: Piece, thread: Thread) -> str:
+    """Under the heading, a decision needs no "we shall", nor an accepted one "I propose"."""
+    text = piece.text
+    if piece.joint:
+        return shortened(text, _CLAUSE_TOKENS)
+    if thread.standing == "decided" and piece.role != "background":
+        proposing = () if piece.by_user else (english.PROPOSING, english.OFFERING)
+        text = prose.without(text, english.FILLER, english.RESOLVING, *proposing) or text
+        text = text if piece.by_user else text.removesuffix("?")
+    first = text.partition(" ")[0]
+    if first.replace("'", "").isalpha() and first.islower() and not _is_spelled_so(first, piece):
+        text = text[0].upper() + text[1:]
+    return shortened(text, _CLAUSE_TOKENS)
+
+
+def _is_spelled_so(word: str, piece: Piece) -> bool:
+    """A name such as `pnpm` keeps its small letter."""
+    return bool(information.names(word)) and (piece.text.startswith(word) or piece.text.islower())

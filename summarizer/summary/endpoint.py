@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from ...storage.errors import CtxfsError
@@ -13,6 +14,8 @@ from . import wording
 from .writer import DEFAULT_WINDOW, ModelError, Prompt, Writer
 
 DEFAULT_TIMEOUT = 50  # seconds a request: hosts commonly give up on a tool call after 60
+
+_HEADERS = frozenset({"accept", "content-length", "content-type", "host", "user-agent"})
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,13 @@ def complete(endpoint: Endpoint, prompt: Prompt) -> str:
     try:
         with openai.OpenAI(
             base_url=endpoint.url,
-            api_key=endpoint.key or "none",
+            api_key="unused",  # the client insists on one, and would look in the environment
             timeout=endpoint.timeout,
             max_retries=0,
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,  # the transcript goes where the user said, or nowhere
+                event_hooks={"request": [functools.partial(_set_headers, endpoint.key)]},
+            ),
         ) as client:
             reply = client.chat.completions.create(
                 model=endpoint.model,
@@ -82,7 +89,10 @@ def complete(endpoint: Endpoint, prompt: Prompt) -> str:
         choice = reply.choices[0]
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise ModelError(wording.REFUSED)
-        return (choice.message.content or "").strip()
+        answer = (choice.message.content or "").strip()
+        # A line that was cut short may have lost its "not" or half a number.
+        whole_lines = answer.rpartition("\n")[0]
+        return whole_lines if whole_lines and choice.finish_reason == "length" else answer
     except openai.APITimeoutError:
         raise ModelError(wording.TIMED_OUT) from None
     except openai.APIConnectionError:
@@ -92,6 +102,14 @@ def complete(endpoint: Endpoint, prompt: Prompt) -> str:
     except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
         # The client does not validate a reply: a web page or other JSON fails only when it is read.
         raise ModelError(wording.MALFORMED) from None
+
+
+def _set_headers(key: str, request: Any) -> None:
+    """The client adds what OPENAI_* variables hold, which may be meant for another service."""
+    for name in set(request.headers) - _HEADERS:
+        del request.headers[name]
+    if key:
+        request.headers["Authorization"] = f"Bearer {key}"
 
 
 def _address(url: str) -> str:

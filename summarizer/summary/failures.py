@@ -13,12 +13,11 @@ from .steps import Step, quoted
 
 _QUOTE_CHARACTERS = 140
 _EDGE = 1500  # characters at each end of an output, where tools say what went wrong
-_VERDICT_EDGE = 400
 _FIXES = 3  # files named as a fix
-_DRAFTED = 30  # more than any summary has room for
+_OPEN = 3  # failures that are the state of the work
+_RECENT_STEPS = 20  # a failure that was left alone for longer has been passed by
+_DRAFTED = 15  # more than any summary has room for
 
-# A pipe or a harness often hides the exit status of a run that failed.
-_FAILING = re.compile(r"\b[1-9]\d* (?:failed|errors?)\b|^[\w.]*(?:Error|Exception): ", re.M)
 # From the line that names a cause to the one that only hints at it.
 _CAUSES = (
     re.compile(r"\w(?:Error|Exception): \S"),
@@ -26,46 +25,60 @@ _CAUSES = (
     re.compile(r"(?i)\b(?:failed|cannot|not found|no such|denied|invalid|not allowed)\b"),
     re.compile(r"(?i)^(?!exit code|\[).*\w \w+ \w"),
 )
+_FOLDERS = re.compile(r"^/\S*/")
 _TAG = re.compile(r"</?\w*error>")
 _SHELL_NOISE = re.compile(r" 2>&1| \| .*| -[-\w=]+")
 
 
 @dataclass(frozen=True)
-class Failure:
+class _Failure:
     step: Step
     """The last of the attempts that failed."""
     attempts: int
     success: Step | None
 
 
-def failures(steps: Sequence[Step]) -> list[Failure]:
+@dataclass(frozen=True)
+class Failures:
+    """The newest first."""
+
+    open: list[Item]
+    past: list[Item]
+    undrafted: int
+
+
+def failures(steps: Sequence[Step], changes: Sequence[Change]) -> Failures:
+    found = _traced(steps)
+    open_ = [failure for failure in found if _is_open(failure, steps)][:_OPEN]
+    past = [failure for failure in found if not any(failure is other for other in open_)]
+    return Failures(
+        [_item(failure, changes) for failure in open_],
+        [_item(failure, changes) for failure in past[:_DRAFTED]],
+        len(past[_DRAFTED:]),
+    )
+
+
+def _is_open(failure: _Failure, steps: Sequence[Step]) -> bool:
+    step = failure.step
+    patience = _RECENT_STEPS if step.command or step.path else _OPEN
+    return not failure.success and step.call.line >= steps[-patience:][0].call.line
+
+
+def _traced(steps: Sequence[Step]) -> list[_Failure]:
     """The newest first. Attempts at the same command, or on the same file, are one failure."""
-    open_: dict[tuple[str, str], Failure] = {}
-    closed: list[Failure] = []
+    open_: dict[tuple[str, str], _Failure] = {}
+    closed: list[_Failure] = []
     for step in steps:
-        failed = _failed(step)
+        failed = step.went_wrong
         if not step.result or step.declined or not (failed or open_):
             continue
         attempt = _attempt(step)
         before = open_.pop(attempt, None)
         if failed:
-            open_[attempt] = Failure(step, before.attempts + 1 if before else 1, None)
+            open_[attempt] = _Failure(step, before.attempts + 1 if before else 1, None)
         elif before:
-            closed.append(Failure(before.step, before.attempts, step))
+            closed.append(_Failure(before.step, before.attempts, step))
     return sorted([*open_.values(), *closed], key=lambda failure: -failure.step.call.line)
-
-
-def described(failed: Sequence[Failure], changes: Sequence[Change]) -> list[Item]:
-    return [_item(failure, changes) for failure in failed[:_DRAFTED]]
-
-
-def _failed(step: Step) -> bool:
-    if step.failed:
-        return True
-    end = step.output[-_VERDICT_EDGE:]
-    hinted = "rror" in end or "failed" in end or "Exception" in end
-    runs = hinted and step.command and not step.command.startswith(("cat", "grep", "git", "tail"))
-    return bool(runs and _FAILING.search(end))
 
 
 def _attempt(step: Step) -> tuple[str, str]:
@@ -76,7 +89,7 @@ def _attempt(step: Step) -> tuple[str, str]:
     return verb, step.path
 
 
-def _item(failure: Failure, changes: Sequence[Change]) -> Item:
+def _item(failure: _Failure, changes: Sequence[Change]) -> Item:
     step, success = failure.step, failure.success
     times = wording.TIMES.format(count=failure.attempts) if failure.attempts > 1 else ""
     cause = quoted(_cause(step.output), _QUOTE_CHARACTERS)
@@ -103,5 +116,5 @@ def _cause(output: str) -> str:
     lines = [line.strip()[:300] for line in _TAG.sub("", undecorated(ends)).split("\n")]
     for rank, cause in enumerate(_CAUSES):
         if found := [line for line in lines if cause.search(line)]:
-            return found[0 if rank else -1]  # a traceback ends with its cause
+            return _FOLDERS.sub("", found[0 if rank else -1])  # a traceback ends with its cause
     return " ".join(lines)

@@ -1,4 +1,4 @@
-"""The file trail: what was changed and what was read, with the code that it concerned."""
+"""The file trail: what was changed, why and where, and what was read and searched for."""
 
 import posixpath
 import re
@@ -7,27 +7,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...storage.text import one_line
-from ..messages import Cited
 from . import wording
 from .changes import Change
 from .layout import Item
+from .lookups import sought, viewed
+from .purposes import Agenda
+from .source import Subjects, identifiers, is_code, roles, uncommented
 from .steps import Step, code
 
 _PATH_CHARACTERS = 160
-_DETAILED_FILES = 12  # the newest; older files are named only
-_DETAILED_CHANGES = 6  # of one file
-_REACH = 12_000  # characters of a file or an edit that are looked through
-_MENTION_REACH = 60_000  # characters of the latest talk that show which names matter
-_NAMES = 6  # after one verb; more would be a list, not an account
-_SEARCHES = 6
+_ROOT_SHARE = 0.75  # of the files; a scratch file elsewhere does not move the root
+_DETAILED_FILES = 10  # the newest; older files are named only
+_DETAILED_STEPS = 6  # changes or reads of one file
+_REACH = 20_000  # characters of a file or its edits that are looked through
+_SEARCHES = 5
+_HITS = 6  # files named for one search
 
-_IDENTIFIER = re.compile(r"\b(?:[A-Za-z][a-z\d]+[A-Z]|_?[A-Za-z][A-Za-z\d]*_)\w{1,50}\b")
-_DEFINITION = re.compile(
-    r"\b(?:def|class|function|func|fn|interface|struct|enum|trait) (?!__)([A-Za-z_]\w{3,50}) ?[(:{<]"
-    r"|\.(\w{4,50}) = (?:async )?function\b"
-)
-_READING = re.compile(r"read|view|open")
-_CODE_SUFFIX = re.compile(r"\.(?!(?:md|txt|rst|csv|log|lock)$)\w+$")
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,60}\.[a-z]{1,5}(?=:|\r?$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -35,38 +31,45 @@ class Trail:
     root: str
     """The folder that the paths are told from, if they share one."""
     changed: list[Item]
-    details: list[Item]
-    """More for the rows of `changed`."""
     read: list[Item]
 
 
-def trail(entries: Sequence[Cited], steps: Sequence[Step], changes: Sequence[Change]) -> Trail:
-    reads = [step for step in steps if _is_read(step)]
-    root = _root([change.path for change in changes] + [step.path for step in reads])
+def trail(
+    steps: Sequence[Step], changes: Sequence[Change], subjects: Subjects, agenda: Agenda
+) -> Trail:
+    reads = [(path, step) for step in steps if (path := viewed(step))]
+    root = _root([change.path for change in changes] + [path for path, _ in reads])
     histories: dict[str, list[Change]] = {}
     for change in reversed(changes):
         histories.setdefault(_relative(change.path, root), []).append(change)
-    outputs: dict[str, list[Step]] = {}
-    for step in reversed(reads):
-        outputs.setdefault(_relative(step.path, root), []).append(step)
-    mentions = _mentions(entries) if histories or outputs else Counter[str]()
+    readings: dict[str, list[Step]] = {}
+    for path, step in reversed(reads):
+        readings.setdefault(_relative(path, root), []).append(step)
     changed = [
         Item(f"{path}: {_outcome(history)}", history[0].line, path)
         for path, history in histories.items()
     ]
-    details = [
-        Item(text, history[0].line, path)
-        for path, history in list(histories.items())[:_DETAILED_FILES]
-        for text in _edits(history, mentions)
-    ]
-    return Trail(root, changed, details, [*_searches(steps), *_readings(outputs, mentions)])
-
-
-def _is_read(step: Step) -> bool:
-    verb = step.argument("command") or step.tool
-    return bool(step.output and not step.failed and _READING.search(verb.lower())) and (
-        "." in step.path[-6:]
+    read = [Item(path, each[0].call.line, path) for path, each in readings.items()]
+    edits = (list(_edits(histories[str(row.row)], subjects, agenda)) for row in changed)
+    contents = (list(_contents(readings[str(row.row)], subjects)) for row in read)
+    return Trail(
+        one_line(root, _PATH_CHARACTERS),
+        changed + _in_rounds(changed, edits, "; "),
+        read[:_DETAILED_FILES]
+        + _searches(steps)
+        + _in_rounds(read, contents, " ")
+        + read[_DETAILED_FILES:],
     )
+
+
+def _in_rounds(rows: Sequence[Item], details: Iterable[Sequence[str]], joint: str) -> list[Item]:
+    """The first detail of every row before the second of any."""
+    ranked = [
+        (rank, Item(text, row.line, row.row, joint="; " if rank else joint))
+        for row, texts in zip(rows[:_DETAILED_FILES], details, strict=False)
+        for rank, text in enumerate(texts)
+    ]
+    return [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _root(paths: Iterable[str]) -> str:
@@ -78,101 +81,61 @@ def _root(paths: Iterable[str]) -> str:
         for parts in (folder.split("/") for folder in absolute)
         for depth in range(2, len(parts) + 1)
     )
-    most = [folder for folder, count in holding.items() if count * 4 > len(absolute) * 3]
+    most = [folder for folder, count in holding.items() if count > len(absolute) * _ROOT_SHARE]
     return max(most, key=len, default="").rstrip("/")
 
 
 def _relative(path: str, root: str) -> str:
     path = path.replace("\\", "/").removeprefix("./")
     path = path.removeprefix(f"{root}/") if root else path
-    return one_line(path[-_PATH_CHARACTERS:], _PATH_CHARACTERS)
+    is_long = len(path) > _PATH_CHARACTERS
+    return wording.CUT + path[-_PATH_CHARACTERS:] if is_long else path
 
 
 def _outcome(history: Sequence[Change]) -> str:
     """`history` starts with the newest."""
     made = [change.action for change in reversed(history) if change.is_made]
-    told = [wording.ACTIONS[action] for action in dict.fromkeys(made[:1] + made[-1:])]
-    if not history[0].is_made:
-        told.append(
-            wording.ACTIONS[history[0].action] if made else wording.UNCHANGED[history[0].action]
-        )
-    return ", ".join(told)
+    if not made:
+        return wording.UNCHANGED[history[0].action]
+    actions = dict.fromkeys([made[0], made[-1], history[0].action])
+    return ", ".join(wording.ACTIONS[action] for action in actions)
 
 
-def _mentions(entries: Sequence[Cited]) -> Counter[str]:
-    """How often each identifier comes up in the latest talk and calls."""
-    counted: Counter[str] = Counter()
-    left = _MENTION_REACH
-    for cited in reversed(entries):
-        entry = cited.entry
-        if entry.kind in ("user", "assistant", "thinking", "call"):
-            text = f"{entry.text} {' '.join(map(str, entry.arguments.values()))}"[:_REACH]
-            counted.update(set(_IDENTIFIER.findall(text)))
-            if (left := left - len(text)) < 0:
-                break
-    return counted
-
-
-def _edits(history: Sequence[Change], mentions: Mapping[str, int]) -> Iterator[str]:
-    made = [change for change in history if change.is_made][:_DETAILED_CHANGES]
+def _edits(history: Sequence[Change], subjects: Subjects, agenda: Agenda) -> Iterator[str]:
+    made = [change for change in history if change.is_made][:_DETAILED_STEPS]
     if not made or made[0].action == "deleted":
         return
-    old = "\n".join(change.old for change in made)[:_REACH]
-    new = "\n".join(change.new for change in made)[:_REACH]
-    before, after = Counter(_IDENTIFIER.findall(old)), Counter(_IDENTIFIER.findall(new))
-    defined = Counter({name: after[name] for name in _defined(new) if name not in old})
-    is_code = _CODE_SUFFIX.search(made[0].path)
-    for template, names in (
-        (wording.DEFINES, defined),
-        (wording.USES if is_code else wording.MENTIONS, _less(after, before, defined)),
-        (wording.AROUND, before & after),
-        (wording.DROPPED, _less(before, after)),
-    ):
-        if names:
-            yield template.format(names=_foremost(names, mentions))
+    if purpose := next(filter(None, (agenda.purpose(change.step) for change in made)), ""):
+        yield wording.PURPOSE.format(text=purpose)
+    if not is_code(made[0].path):
+        return
+    old = uncommented("\n".join(change.old for change in made)[:_REACH])
+    new = uncommented("\n".join(change.new for change in made)[:_REACH])
+    before, after = identifiers(old), identifiers(new)
+    yield from _told(wording.DROPPED, {n: before[n] for n in before if n not in after}, subjects)
+    for role, names in roles(new, known=before).items():
+        yield from _told(wording.ROLES[role], names, subjects)
+    yield from _told(wording.AROUND, before & after, subjects)
+
+
+def _contents(reads: Sequence[Step], subjects: Subjects) -> Iterator[str]:
+    if is_code(path := viewed(reads[0])):
+        text = "\n".join(step.output[:_REACH] for step in reads[:_DETAILED_STEPS])[:_REACH]
+        for role, names in roles(uncommented(text.replace(path, ""))).items():
+            yield from _told(wording.ROLES[role], names, subjects)
+
+
+def _told(template: str, names: Mapping[str, int], subjects: Subjects) -> Iterator[str]:
+    if names:
+        yield template.format(names=", ".join(subjects.foremost(names)))
 
 
 def _searches(steps: Sequence[Step]) -> list[Item]:
-    sought = {
-        step.argument("pattern", "query"): step.call.line
-        for step in steps
-        if "grep" in step.tool.lower() or "search" in step.tool.lower()
-    }
-    latest = [(pattern, line) for pattern, line in sought.items() if pattern][-_SEARCHES:]
-    return [
-        Item(
-            code(pattern) if n else wording.SEARCHED.format(pattern=code(pattern)),
-            latest[0][1],
-            "?",
-            joint=", ",
-        )
-        for n, (pattern, _) in enumerate(latest)
-    ]
-
-
-def _readings(outputs: Mapping[str, Sequence[Step]], mentions: Mapping[str, int]) -> list[Item]:
-    named = [Item(path, reads[0].call.line, path) for path, reads in outputs.items()]
-    details: list[Item] = []
-    for path, reads in list(outputs.items())[:_DETAILED_FILES]:
-        text = "\n".join(step.output[:_REACH] for step in reads[:_DETAILED_CHANGES])[:_REACH]
-        counts = Counter(_IDENTIFIER.findall(text))
-        defined = Counter({name: counts[name] for name in _defined(text)})
-        template = wording.USES if _CODE_SUFFIX.search(path) else wording.MENTIONS
-        for told, names in ((wording.DEFINES, defined), (template, _less(counts, defined))):
-            if names:
-                text = told.format(names=_foremost(names, mentions))
-                details.append(Item(text, reads[0].call.line, path))
-    return [*named[:_DETAILED_FILES], *details, *named[_DETAILED_FILES:]]
-
-
-def _defined(source: str) -> list[str]:
-    return [keyword or assigned for keyword, assigned in _DEFINITION.findall(source)]
-
-
-def _less(names: Counter[str], *others: Counter[str]) -> Counter[str]:
-    return Counter({name: n for name, n in names.items() if not any(name in o for o in others)})
-
-
-def _foremost(names: Counter[str], mentions: Mapping[str, int]) -> str:
-    ranked = sorted(names, key=lambda name: (-mentions.get(name, 0), -names[name]))
-    return ", ".join(ranked[:_NAMES])
+    searches = {pattern: step for step in steps if (pattern := sought(step))}
+    found: list[Item] = []
+    for pattern, step in reversed(list(searches.items())[-_SEARCHES:]):
+        if hits := list(dict.fromkeys(_FILE_NAME.findall(step.output[:_REACH]))):
+            named = hits[:_HITS] + ([wording.CUT] if hits[_HITS:] else [])
+            text = wording.SEARCHED.format(pattern=code(pattern), files=", ".join(named))
+            found.append(Item(text, step.call.line))
+    return found

@@ -125,7 +125,9 @@ def _render(fillings: Sequence[_Filling], notice: str) -> str:
 
 
 def _bullet(pieces: Sequence[Item]) -> str:
-    text = pieces[0].text + "".join(piece.joint + piece.text for piece in pieces[1:])
+    text = pieces[0].text
+    for piece in pieces[1:]:
+        text += (" " if text.endswith(("?", "!", "？")) else piece.joint) + piece.text
     cited: list[int] = []
     for line in sorted(piece.line for piece in pieces):
         if not cited or line > cited[-1] + _NEARBY_LINES:

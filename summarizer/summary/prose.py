@@ -13,7 +13,7 @@ _LONGEST_LINE = 4000  # characters; nobody types more without a break
 _PASTED = re.compile(
     r"^ {0,8}(```|~~~).*?(?:^ {0,8}\1|\Z)|^ {0,8}(?:[>|][^\n]*|</?\w+>\r?$)", re.M | re.DOTALL
 )
-_BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) +(?:\[[ x]\] )?")
+_BULLET = re.compile(r"(?:[-*•+✅✓]|\d{1,2}[.)]) +(?:\[[ x]\] )?")
 _LINK = re.compile(r"\[([^\[\]]{1,100})\]\([^()\s]{1,300}\)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\.\.\.)(?<!\b(?:Dr|Mr|Ms|St|vs)\.)(?<!e\.g\.|i\.e\.|Mrs\.)"
@@ -107,22 +107,26 @@ def clauses(sentence: str) -> list[Clause]:
 
 
 def _parts_at(before: str, mark: str, after: str, is_last: bool) -> bool:
-    if any(before.count(a) > before.count(b) for a, b in _PAIRS):
+    """Whether `before` is whole and true without `after`."""
+    is_open = any(before.count(a) > before.count(b) for a, b in _PAIRS)
+    if is_open or before.count("`") % 2 or before.count('"') % 2:
         return False
-    if before.count("`") % 2 or before.count('"') % 2:
-        return False
-    if english.LIMITING.opening(after.removeprefix("and ")):
+    if english.LIMITING.opening(after.removeprefix("and ")) or mark == ": ":
         return False
     if mark in ("; ", "；"):
         return True
-    if english.LIMITING.opening(before) or mark == ": ":
+    if english.LIMITING.opening(before):
         return False
-    if len(before.rpartition(", ")[2].split()) <= _LIST_ITEM_WORDS:
-        return bool(english.BECAUSE.opening(after)) or bool(english.ASSENT.opening(before))
-    if english.NEW_TOPIC.opening(before) and ", " not in before:
-        return bool(english.DEPENDENT.opening(after)) or after.startswith("and ")
+    if english.BECAUSE.opening(after) or english.ASSENT.opening(before) == len(before):
+        return True
+    is_short = len(before.rpartition(", ")[2].split()) <= _LIST_ITEM_WORDS
+    if after.startswith("and "):
+        is_whole = not is_short or bool(english.ASSENT.opening(before))
+        return is_whole and len(after.split()) > _LIST_ITEM_WORDS
     if english.DEPENDENT.opening(after):
         # Between a subject and its verb ("the job, stuck in a loop, failed") nothing can be cut.
-        return is_last or english.DECIDING.within(before) or bool(english.BECAUSE.opening(after))
-    is_long = len(after.split()) > _LIST_ITEM_WORDS
-    return is_long and (mark != ", " or after.startswith("and ") or ", " not in before)
+        return not is_short and (
+            english.DECIDING.within(before) or (is_last and ", " not in before)
+        )
+    is_clause = len(after.split()) > _LIST_ITEM_WORDS and bool(english.SUBJECT.opening(after))
+    return is_clause and not is_short and not english.ADVERBIAL.opening(before)

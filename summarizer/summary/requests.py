@@ -1,17 +1,16 @@
 """The goal: what the user asked for, in their own words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ...storage import tokens
 from ..messages import Cited
-from . import english, information, prose, wording
+from . import acts, english, information, prose, wording
 from .layout import Item, shortened
+from .sieve import holding
 
 _LONG_ANSWER = 800  # characters; an answer this long was a piece of work, not a turn in a talk
 _VERBATIM = 400  # characters of a request that stay even if they are pasted code
 _REACH = 8000  # characters of a request that are read
-_TOPICS = 3  # a sentence with fewer telling words is a greeting
 _OPENING_TURNS = 3  # people say what they want within these
 _OPENING_SENTENCES = 3
 _SHORT_REPLY = 12  # words; an assent this short means nothing without its question
@@ -20,18 +19,15 @@ _LATER_TOKENS = 45  # what a later request keeps while others wait for room
 _OVERHEAD = 7  # tokens of a row's bullet and citation, and a margin
 
 
-@dataclass(frozen=True)
-class Goal:
-    items: list[Item]
-    unread: int
-
-
-def goal(entries: Sequence[Cited], room: int, ruled: Sequence[Item]) -> Goal:
-    """The opening request, then later ones from the newest. `ruled` is shown elsewhere."""
+def goal(entries: Sequence[Cited], room: int, ruled: Sequence[Item]) -> tuple[list[Item], int]:
+    """The opening request, later ones from the newest, and how many more there were."""
     asked = list(_asked(entries))
-    opening = _opening(entries, asked)
+    opening = _opening(entries, asked, ruled)
     if not opening:
-        return Goal([], 0)
+        return [], 0
+    starts = [entries[at].entry.text[:_VERBATIM] for at, _ in asked]
+    restated = set(holding(english.NEW_AIM, starts))
+    asked = [(at, is_task or n in restated) for n, (at, is_task) in enumerate(asked)]
     repeats = {rule.text.partition(wording.DECLINED_MARK)[0] for rule in ruled}
     distinct = {entries[at].entry.text.strip(): at for at, is_task in asked if is_task}
     later = [
@@ -42,7 +38,7 @@ def goal(entries: Sequence[Cited], room: int, ruled: Sequence[Item]) -> Goal:
     shown = sorted(later, reverse=True)[: room // _OVERHEAD]
     wanted = [*opening, *(_request(entries, at) for at in shown)]
     wanted = [item for item in wanted if item.text]
-    return Goal(_sized(wanted, room), len(later) - len(shown))
+    return _sized(wanted, room), len(later) - len(shown)
 
 
 def _asked(entries: Sequence[Cited]) -> Iterator[tuple[int, bool]]:
@@ -53,34 +49,29 @@ def _asked(entries: Sequence[Cited]) -> Iterator[tuple[int, bool]]:
         entry = cited.entry
         if entry.kind == "user" and entry.text.strip():
             if answered:
-                yield from ((n, worked or _restates(entries[n])) for n in waiting)
+                yield from ((n, worked) for n in waiting)
                 waiting, answered, worked = [], False, False
             waiting.append(at)
         elif entry.kind in ("assistant", "call") and waiting:
             answered = True
             worked = worked or entry.kind == "call" or len(entry.text) > _LONG_ANSWER
     for n in waiting:
-        is_open = not answered and len(information.topics(entries[n].entry.text[:_VERBATIM])) > 1
-        yield n, worked or is_open or _restates(entries[n])
+        start = entries[n].entry.text[:_VERBATIM]
+        is_open = (
+            not answered and information.substance(start) > 1 and not english.THANKS.opening(start)
+        )
+        yield n, worked or is_open
 
 
-def _restates(cited: Cited) -> bool:
-    start = cited.entry.text[:_VERBATIM].lower()
-    return any(w in start for w in ("goal", "aim", "objective", "task")) and (
-        english.NEW_AIM.within(start)
-    )
-
-
-def _opening(entries: Sequence[Cited], asked: Sequence[tuple[int, bool]]) -> list[Item]:
+def _opening(
+    entries: Sequence[Cited], asked: Sequence[tuple[int, bool]], ruled: Sequence[Item]
+) -> list[Item]:
     found: list[Item] = []
     for at, is_task in asked[:_OPENING_TURNS]:
-        cited = entries[at]
-        if is_task and (len(cited.entry.text) > _REACH or _works(entries, at)):
+        if is_task:
             return [*found, _request(entries, at)]
-        aims = _aims(prose.sentences(cited, _REACH))
+        aims = _aims(prose.sentences(entries[at], _REACH), ruled)
         text = " ".join(sentence.text for sentence in aims)
-        if is_task and not english.NEW_AIM.within(text):
-            return [*found, _request(entries, at)]
         if aims and (not found or english.AIM.within(text)):
             found.append(Item(text, aims[0].line))
         if english.AIM.within(text):
@@ -88,23 +79,22 @@ def _opening(entries: Sequence[Cited], asked: Sequence[tuple[int, bool]]) -> lis
     return found or [_request(entries, at) for at, _ in asked[:1]]
 
 
-def _works(entries: Sequence[Cited], at: int) -> bool:
-    return any(cited.entry.kind == "call" for cited in entries[at : at + _OPENING_TURNS + 1])
-
-
-def _aims(said: Sequence[prose.Sentence]) -> list[prose.Sentence]:
+def _aims(said: Sequence[prose.Sentence], ruled: Sequence[Item]) -> list[prose.Sentence]:
     """Of the message that opens a talk, what states its purpose. The rest is the talk itself."""
-    telling = [s for s in said if _substance(s.text) >= _TOPICS and not s.text.endswith(":")]
-    first = telling[:_OPENING_SENTENCES]
-    aims = [s for s in telling if english.AIM.within(f"{s.heading} {s.text}")][:1]
-    fullest = sorted(first, key=lambda s: (english.DECIDING.within(s.text), -_substance(s.text)))
-    chosen = {*aims, *fullest[:1], *telling[:1]}
+    telling = [sentence for sentence in said if _tells(sentence.text)]
+    unruled = [s for s in telling if not any(s.text.endswith(rule.text) for rule in ruled)]
+    first = (unruled or telling)[:_OPENING_SENTENCES]
+    aims = [s for s in unruled if english.AIM.within(f"{s.heading} {s.text}")]
+    undecided = [s for s in first if not english.DECIDING.within(s.text)]
+    fullest = sorted(undecided or first, key=lambda s: -information.substance(s.text))
+    to_the_point = [s for s in first[:1] if not english.CHATTER.within(s.text)]
+    chosen = {*aims[:1], *fullest[:1], *to_the_point}
     return [sentence for sentence in telling if sentence in chosen]
 
 
-def _substance(text: str) -> int:
-    bare = prose.without(text, english.FILLER)
-    return len(information.topics(bare)) + len(information.quantities(bare))
+def _tells(text: str) -> bool:
+    is_aim = english.AIM.within(text) and information.substance(text) > 1
+    return (is_aim or acts.has_substance(text)) and not text.endswith(":")
 
 
 def _request(entries: Sequence[Cited], at: int) -> Item:
@@ -127,7 +117,7 @@ def _question(entries: Sequence[Cited], at: int) -> str:
     if not said:
         return ""
     end = max((n for n, sentence in enumerate(said) if sentence.asks), default=len(said) - 1)
-    start = end if _substance(said[end].text) >= _TOPICS - 1 else max(0, end - 1)
+    start = end if information.substance(said[end].text) > 1 else max(0, end - 1)
     question = " ".join(sentence.text for sentence in said[start : end + 1])
     return wording.ANSWERING.format(question=shortened(question, _QUESTION_TOKENS))
 

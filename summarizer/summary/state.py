@@ -1,81 +1,96 @@
 """Where the work stands: the to-do list, and the last things that were said and done."""
 
+import json
 from collections.abc import Iterator, Sequence
 
-from ..formats.values import items, parsed, record, string
+from ...storage.text import one_line
 from ..messages import Cited
-from . import english, information, prose, wording
+from . import acts, english, prose, wording
 from .layout import Item, shortened
-from .steps import Step, quoted
+from .steps import Step, code, quoted
+from .tasks import Task
 
-_TASK_TOKENS = 40
+_TASK_TOKENS = 60
 _SAID_TOKENS = 70
+_SAID_SENTENCES = 2
 _NOTE_TOKENS = 150
-_REACH = 6000  # characters of the assistant's last message
-_VERDICT_CHARACTERS = 100
-_TOPICS = 3  # a closing question with fewer telling words is a courtesy
+_REACH = 6000  # characters of a last message or output
+_OUTPUT_CHARACTERS = 100
+_ARGUMENT_CHARACTERS = 200
 _NEXT_STEPS = 6
+_REPORT_LINES = 6  # a longer answer was a piece of work, which a handover should mention
+_ACTIONS = 6
+_RECENT_STEPS = 30
+
+# Tools that only look, or that keep the agent's own books.
+_PASSIVE = ("get", "list", "ls", "search", "read", "find", "fetch", "grep", "glob", "think", "todo")
+_BOOKKEEPING = ("plan", "taskcreate", "taskupdate", "output", "kill", "calculate")
 
 
-def to_do(steps: Sequence[Step]) -> tuple[list[Item], list[Item]]:
-    """The open tasks of the latest list, and the finished ones."""
-    tasks: dict[str, tuple[str, str]] = {}
-    line = 0
-    for step in steps:
-        arguments = step.call.entry.arguments
-        listed = arguments.get("todos", arguments.get("plan"))
-        if step.failed:
-            continue
-        if isinstance(listed := parsed(listed) if isinstance(listed, str) else listed, list):
-            tasks = {str(n): _task(task) for n, task in enumerate(items(listed), 1)}
-        elif step.tool == "TaskCreate":
-            tasks[str(len(tasks) + 1)] = (step.argument("subject"), "pending")
-        elif step.tool == "TaskUpdate" and (key := str(arguments.get("taskId"))) in tasks:
-            tasks[key] = (tasks[key][0], step.argument("status") or tasks[key][1])
-        else:
-            continue
-        line = step.call.line
+def to_do(tasks: Sequence[Task]) -> tuple[list[Item], list[Item]]:
+    """The open tasks, and the finished ones."""
     rows: dict[str, list[Item]] = {}
-    for text, status in tasks.values():
-        if text and (label := wording.STATUSES.get(status, wording.STATUSES["pending"])):
+    for task in tasks:
+        if label := wording.STATUSES.get(task.status, wording.TO_DO):
             row = rows.setdefault(label, [])
-            text = shortened(text, _TASK_TOKENS)
-            row.append(Item(text if row else f"{label}: {text}", line, label))
-    done = rows.pop(wording.STATUSES["completed"], [])
+            text = shortened(task.text, _TASK_TOKENS)
+            row.append(Item(text if row else f"{label}: {text}", task.line, label))
+    done = rows.pop(wording.DONE, [])
     return [item for row in rows.values() for item in row], done
 
 
-def _task(task: object) -> tuple[str, str]:
-    fields = record(task)
-    text = next(filter(None, map(fields.get, ("content", "step", "description", "title"))), task)
-    return string(text), string(fields.get("status"))
-
-
 def latest(entries: Sequence[Cited], steps: Sequence[Step]) -> Iterator[Item]:
-    """The assistant's last words, and what it last ran."""
+    """The assistant's last words, and what it last did that the file trail does not show."""
     spoken = (c for c in reversed(entries) if c.entry.kind == "assistant" and c.entry.text.strip())
     if last := next(spoken, None):
         yield from _last_words(last, worked=bool(steps))
     if steps and not steps[-1].result:
         yield Item(wording.UNANSWERED.format(call=steps[-1].label), steps[-1].call.line)
-    ran = next((step for step in reversed(steps) if step.command and step.output), None)
-    if ran and not ran.failed:
-        lines = ran.output[-_REACH:].split("\n")
+    recent = [step for step in reversed(steps[-_RECENT_STEPS:]) if step.result]
+    ran = next((step for step in recent if step.command), None)
+    if ran and not ran.went_wrong:
+        lines = ran.output[-_REACH:].rpartition("\nOutput:\n")[2].split("\n")
         said = (line for line in reversed(lines) if " " in line.strip() and line[0] != "[")
-        output = quoted(next(said, lines[-1]).strip("= \r"), _VERDICT_CHARACTERS)
-        yield Item(wording.LAST_RUN.format(call=ran.label, output=output), ran.call.line)
+        if verdict := next(said, "").strip("= \r"):
+            output = quoted(verdict, _OUTPUT_CHARACTERS)
+            yield Item(wording.LAST_RUN.format(call=ran.label, output=output), ran.call.line)
+    for step in [step for step in recent if _acts(step)][:_ACTIONS]:
+        arguments = json.dumps(dict(step.call.entry.arguments), ensure_ascii=False, default=str)
+        call = code(arguments[1:-1].replace('"', ""), _ARGUMENT_CHARACTERS)
+        text = wording.CALLED.format(tool=one_line(step.tool, _OUTPUT_CHARACTERS), arguments=call)
+        yield Item(text, step.call.line)
+
+
+def _acts(step: Step) -> bool:
+    """Whether it may have changed the world outside: a booking, a message, a subagent's task."""
+    name = step.tool.rpartition("__")[2].lower()
+    is_passive = any(word in name for word in _PASSIVE + _BOOKKEEPING)
+    return bool(step.call.entry.arguments) and not (
+        is_passive or step.failed or step.command or step.path or "patch" in name
+    )
 
 
 def _last_words(cited: Cited, worked: bool) -> Iterator[Item]:
     lines = list(prose.lines(cited, _REACH))
-    if lines and (worked or len(lines) > _NEXT_STEPS):
-        text = shortened(" ".join(line.text for line in lines[:2]), _SAID_TOKENS)
-        yield Item(wording.LAST_SAID.format(text=text), lines[0].line)
-        lines = lines[2:]
+    if not lines:
+        return
+    told = ""
+    if worked or len(lines) > _REPORT_LINES:
+        start = [
+            sentence.text
+            for line in lines[:_REPORT_LINES]
+            if line is lines[0] or not line.listed
+            for sentence in prose.split(line)
+        ]
+        whole = [text for text in start if " " in text and not text.endswith(":")]
+        told = shortened(" ".join((whole or start)[:_SAID_SENTENCES]), _SAID_TOKENS)
+    if " " in told:
+        yield Item(wording.LAST_SAID.format(text=told), lines[0].line)
     for line in [line for line in lines if _looks_ahead(line)][:_NEXT_STEPS]:
-        yield Item(wording.NEXT.format(text=shortened(line.text, _SAID_TOKENS)), line.line)
-    question = prose.split(lines[-1])[-1] if lines else None
-    if question and question.asks and len(information.topics(question.text)) >= _TOPICS:
+        if line.text not in told:
+            yield Item(wording.NEXT.format(text=shortened(line.text, _SAID_TOKENS)), line.line)
+    question = prose.split(lines[-1])[-1]
+    if question.asks and acts.has_substance(question.text) and question.text not in told:
         yield Item(wording.ASKED.format(text=shortened(question.text, _SAID_TOKENS)), question.line)
 
 
@@ -92,19 +107,22 @@ def notes(entries: Sequence[Cited]) -> tuple[list[Item], list[Item]]:
     seen: set[str] = set()
     for cited in reversed(entries):
         for line in prose.lines(cited) if cited.entry.kind == "notes" else ():
-            if line.text in seen or line.text.endswith(":"):
-                continue
-            seen.add(line.text)
-            label = wording.NOTED_UNDER if line.heading else wording.NOTED
-            label = label.format(heading=shortened(line.heading.rstrip(":"), _TASK_TOKENS))
-            started: set[bool] = set()
-            is_ahead = False
-            for sentence in prose.split(line):
-                is_ahead = is_ahead or _looks_ahead(sentence)
-                text = shortened(sentence.text, _NOTE_TOKENS)
-                text = text if is_ahead in started else label + text
-                started.add(is_ahead)
-                (ahead if is_ahead else rest).append(
-                    Item(text, line.line, ("note", line.line), joint=" ")
-                )
+            if line.text not in seen and not line.text.endswith(":"):
+                seen.add(line.text)
+                said = prose.split(line)
+                turn = next((n for n, s in enumerate(said) if _looks_ahead(s)), len(said))
+                rest += _noted(said[:turn])
+                ahead += _noted(said[turn:])
     return ahead, rest
+
+
+def _noted(said: Sequence[prose.Sentence]) -> Iterator[Item]:
+    """One row, labelled so that it is never taken for the user's words."""
+    for n, sentence in enumerate(said):
+        text = shortened(sentence.text, _NOTE_TOKENS)
+        if not n:
+            heading = shortened(sentence.heading.rstrip(":"), _TASK_TOKENS)
+            text = (wording.NOTED_UNDER if heading else wording.NOTED).format(
+                heading=heading, text=text
+            )
+        yield Item(text, sentence.line, ("note", sentence.line), joint=" ")

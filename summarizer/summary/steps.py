@@ -1,5 +1,6 @@
 """Tool calls, each with its result."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,17 @@ _PATHS = (
     "filename",
 )
 _LABEL_CHARACTERS = 90
+_VERDICT_CHARACTERS = 400
+_SHOWING = (
+    "cat ",
+    "grep ",
+    "rg ",
+    "git ",
+    "head ",
+    "tail ",
+    "sed ",
+)  # others' errors, not their own
+_FAILING = re.compile(r"\b[1-9]\d{0,6} (?:failed|errors?)\b|^[\w.]*(?:Error|Exception): ", re.M)
 _DECLINED = re.compile(r"(?:Error: )?The user (?:doesn't want|rejected)|\[Operation Cancelled\]")
 _CHANGE_OF_FOLDER = re.compile(r"\Acd \S+ (?:&&|;) ")
 
@@ -28,6 +40,8 @@ _CHANGE_OF_FOLDER = re.compile(r"\Acd \S+ (?:&&|;) ")
 class Step:
     call: Cited
     result: Cited | None
+    lead_in: Cited | None
+    """What the assistant said just before the call."""
 
     @property
     def tool(self) -> str:
@@ -41,15 +55,22 @@ class Step:
     def failed(self) -> bool:
         return bool(self.result and self.result.entry.failed)
 
+    @functools.cached_property
+    def went_wrong(self) -> bool:
+        """It failed, or its output ends as that of a failed run: a pipe hides the exit status."""
+        if self.failed or not self.command or self.command.startswith(_SHOWING):
+            return self.failed
+        return bool(_FAILING.search(self.output[-_VERDICT_CHARACTERS:]))
+
     @property
     def declined(self) -> bool:
         return self.failed and bool(_DECLINED.match(self.output))
 
-    @property
+    @functools.cached_property
     def path(self) -> str:
         return self.argument(*_PATHS)
 
-    @property
+    @functools.cached_property
     def command(self) -> str:
         """The shell command that it ran, if any. An editor's `command` is not one."""
         arguments = self.call.entry.arguments
@@ -66,7 +87,8 @@ class Step:
         name = self.path.replace("\\", "/").rpartition("/")[2]
         values = self.call.entry.arguments.values()
         about = self.command or name or next((v for v in values if isinstance(v, str)), "")
-        tool = one_line(self.tool, _LABEL_CHARACTERS)
+        verb = self.argument("command") if self.path else ""
+        tool = one_line(f"{self.tool} {verb if verb.isidentifier() else ''}", _LABEL_CHARACTERS)
         return f"{tool} {code(about)}" if about else tool
 
     def argument(self, *names: str) -> str:
@@ -78,20 +100,23 @@ class Step:
 def steps(entries: Sequence[Cited]) -> list[Step]:
     found: list[Step] = []
     waiting: dict[str, list[int]] = {}
+    lead_in: Cited | None = None
     for cited in entries:
         entry = cited.entry
         if entry.kind == "call":
             waiting.setdefault(entry.call_id, []).append(len(found))
-            found.append(Step(cited, None))
+            found.append(Step(cited, None, lead_in))
         elif entry.kind == "result" and (calls := waiting.get(entry.call_id)):
             at = calls.pop()
-            found[at] = Step(found[at].call, cited)
+            found[at] = Step(found[at].call, cited, found[at].lead_in)
+        if entry.kind in ("assistant", "user", "result"):
+            lead_in = cited if entry.kind == "assistant" else None
     return found
 
 
-def code(text: str) -> str:
+def code(text: str, width: int = _LABEL_CHARACTERS) -> str:
     """A call's argument, short and set off from our own words."""
-    return "`" + one_line(text, _LABEL_CHARACTERS).replace("`", "'") + "`"
+    return "`" + one_line(text, width).replace("`", "'") + "`"
 
 
 def quoted(output: str, width: int) -> str:

@@ -4,27 +4,20 @@ A decision is made in one of two ways. The user states it, and what follows is i
 user tells of a problem, the assistant proposes something, and the user's next words accept it.
 """
 
-import re
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..messages import Cited
-from . import english, information, prose
-from .layout import Item
+from . import acts, english, prose
+from .prose import Sentence
+from .turns import Turn
 
-Role = Literal["decision", "answer", "background", "sequel"]
+Role = Literal["background", "decision", "sequel", "answer"]
 Standing = Literal["decided", "stated", "said"]
 
-_USER_REACH, _ASSISTANT_REACH = 3000, 1800  # characters of one message that are read
-_GLANCE = 500  # characters of a message that show whether it is worth reading
-_REPLY_SENTENCES = 3  # an assent and its owner come within these
-_SHORT = 8  # words; an assent or an owner takes no more
 
-_FACT = re.compile(r" ([A-Z]\w+|\W?\d+ ?\w*)")
-
-
-@dataclass
+@dataclass(eq=False)
 class Piece:
     """A clause, and its part in a thread."""
 
@@ -32,8 +25,7 @@ class Piece:
     joint: str
     line: int
     role: Role
-    opens: bool
-    """It is the first of its sentence."""
+    by_user: bool
 
 
 @dataclass(eq=False)
@@ -41,10 +33,13 @@ class Thread:
     standing: Standing
     """Decided, only stated by the user, or only said by the assistant."""
     turn: int
-    by_user: bool = True
     pieces: list[Piece] = field(default_factory=list[Piece])
     changes: bool = False
     """It is worded as a change of mind."""
+    amended: bool = False
+    """A later change of mind has been joined to it."""
+    follows: "Thread | None" = None
+    """The decision that it may be the reason for."""
 
     @property
     def text(self) -> str:
@@ -54,189 +49,143 @@ class Thread:
     def lead(self) -> Piece:
         return next((p for p in self.pieces if p.role == "decision"), self.pieces[0])
 
-    def add(self, sentence: prose.Sentence, role: Role) -> None:
-        for n, clause in enumerate(prose.clauses(sentence.text)):
-            self.pieces.append(Piece(clause.text, clause.joint, sentence.line, role, not n))
+    def add(self, sentence: Sentence, role: Role, by_user: bool = True) -> None:
+        clauses = prose.clauses(sentence.text)
+        if role == "answer" and clauses[1:] and not acts.is_concrete(clauses[0].text):
+            owner = clauses[1].text.removeprefix("with ")  # "Make it so, with Ana in charge"
+            clauses = [prose.Clause(owner), *clauses[2:]] if acts.assigns(owner) else clauses
+        for clause in clauses:
+            self.pieces.append(Piece(clause.text, clause.joint, sentence.line, role, by_user))
 
 
-def threads(
-    entries: Sequence[Cited], shown: Sequence[Item], reach: int
-) -> tuple[list[Thread], int]:
-    """The threads in about `reach` characters, and how many of the user's turns were not read."""
-    turns = [c for c in entries if c.entry.kind in ("user", "assistant") and c.entry.text.strip()]
-    chosen = _worth_reading(turns, reach)
-    known = "\n".join(item.text for item in shown)
-    said = {n: _unsaid(turns[n], known) for n in chosen}
+def threads(turns: Sequence[Turn]) -> list[Thread]:
     found: list[Thread] = []
-    proposal: Thread | None = None
-    for n in chosen:
-        if turns[n].entry.kind == "user":
-            found += _of_user(said[n], n, proposal)
-            proposal = None
-        elif n + 1 in said and turns[n + 1].entry.kind == "user" and _accepts(said[n], said[n + 1]):
-            proposal = _proposed(said[n], n, found)
-            found.append(proposal)
+    accepted: Thread | None = None
+    for n, turn in enumerate(turns):
+        if turn.by_user:
+            recent = (t for t in reversed(found) if t.standing == "decided")
+            last = next(recent, None)
+            last = last if last and last.turn >= turn.number - 2 else None
+            found += _of_user(turn, last, last is not None and last is accepted)
+        elif offers := _accepted(turns, n):
+            accepted = _proposed(turn, offers, found)
+            found.append(accepted)
         else:
-            found += _of_assistant(said[n], n)
-    unread = sum(turn.entry.kind == "user" for n, turn in enumerate(turns) if n not in said)
-    return [thread for thread in found if thread.pieces], unread
+            found += _of_assistant(turn)
+    return list(_with_reasons(found))
 
 
-def _worth_reading(turns: Sequence[Cited], reach: int) -> list[int]:
-    """All, or else the turns that bring most new names and numbers, with those around them."""
-    sizes = [min(len(turn.entry.text), _reach(turn)) for turn in turns]
-    if sum(sizes) <= reach:
-        return list(range(len(turns)))
-    seen: set[str] = set()
-    worth: list[float] = []
-    for turn in turns:
-        start = turn.entry.text[:_GLANCE]
-        facts = set(_FACT.findall(start)) - seen
-        seen |= facts
-        cued = facts and turn.entry.kind == "user" and english.SETTLING.within(start)
-        worth.append(min(len(facts), _REPLY_SENTENCES) + (_SHORT if cued else 0))
-    chosen: set[int] = set()
-    for n in sorted(range(len(turns)), key=lambda n: (-worth[n], min(n, len(turns) - n))):
-        around = set(range(max(0, n - 1), min(n + 2, len(turns)))) - chosen
-        chosen |= around
-        if (reach := reach - sum(sizes[m] for m in around)) < 0:
-            break
-    return sorted(chosen)
+def _with_reasons(found: Iterable[Thread]) -> Iterable[Thread]:
+    for thread in found:
+        if thread.follows and thread.standing == "stated" and not thread.changes:
+            thread.follows.pieces += [dataclasses.replace(p, role="sequel") for p in thread.pieces]
+        elif thread.pieces:
+            yield thread
 
 
-def _reach(turn: Cited) -> int:
-    return _USER_REACH if turn.entry.kind == "user" else _ASSISTANT_REACH
+def _accepted(turns: Sequence[Turn], n: int) -> list[Sentence]:
+    """What the assistant proposed in turn `n`, if the user went on to accept it."""
+    turn = turns[n]
+    if n + 1 == len(turns) or not turns[n + 1].answers(turn):
+        return []
+    offers = acts.proposal(turn.said, turn.at_work)
+    if n and any(map(acts.decides, turns[n - 1].said)) and acts.echoes(offers, turns[n - 1].said):
+        return []
+    return offers if acts.accepts(offers, turns[n + 1].said) else []
 
 
-def _unsaid(turn: Cited, known: str) -> list[prose.Sentence]:
-    """Its whole sentences, but for those that the summary already holds."""
-    said = prose.sentences(turn, _reach(turn))
-    whole = said[:-1] if len(turn.entry.text) > _reach(turn) else said
-    return [s for s in whole if s.text.count(" ") < 3 or s.text not in known]
-
-
-def _accepts(offer: Sequence[prose.Sentence], reply: Sequence[prose.Sentence]) -> bool:
-    statements = [sentence.text for sentence in offer if not sentence.asks]
-    if not reply or not any(
-        _is_concrete(text) or english.DECIDING.within(text) for text in statements
-    ):
-        return False
-    first = reply[0].text
-    start = " ".join(first.split()[:_SHORT])
-    if english.DISSENT.within(start) or (reply[0].asks and not english.ASSENT.opening(start)):
-        return False
-    return english.ASSENT.within(start) or any(_assigns(s) for s in reply[:2])
-
-
-def _is_concrete(text: str) -> bool:
-    return bool(information.names(text) or information.quantities(text))
-
-
-def _assigns(sentence: prose.Sentence) -> bool:
-    """Whether it gives someone what was just spoken of."""
-    text = sentence.text
-    return not sentence.asks and english.ASSIGNING.within(text) and bool(information.names(text))
-
-
-def _proposed(said: Sequence[prose.Sentence], turn: int, earlier: list[Thread]) -> Thread:
-    thread = Thread("decided", turn, by_user=False)
-    while (
-        earlier
-        and earlier[-1].turn >= turn - 2 + (bool(thread.pieces))
-        and earlier[-1].standing != "decided"
-    ):
+def _proposed(turn: Turn, offers: Sequence[Sentence], earlier: list[Thread]) -> Thread:
+    """An accepted proposal. It takes from `earlier` the problem that it answers."""
+    thread = Thread("decided", turn.number)
+    while earlier and not thread.pieces and _is_background(earlier[-1], turn):
         before = earlier.pop()
-        if before.by_user:
-            thread.pieces = before.pieces
-            break
-    for piece in thread.pieces:
-        piece.role = "background"
-    offers = [s for s in said if not s.asks or english.OFFERING.opening(s.text)]
-    offers = [s for s in offers if not s.text.endswith(":")]
-    lead = max(offers, key=_firmness, default=None)
-    role: Role = "background"
-    for sentence in offers:
-        thread.add(sentence, "decision" if sentence is lead else role)
-        role = "sequel" if sentence is lead else role
+        thread.pieces = before.pieces if before.standing == "stated" else []
+    lead = max(offers, key=acts.firmness)
+    at = offers.index(lead)
+    for sentence in offers[:at]:
+        if english.TROUBLE.within(sentence.text) or english.BECAUSE.within(sentence.text):
+            thread.add(sentence, "background", by_user=False)
+    thread.add(lead, "decision", by_user=False)
+    for sentence in offers[at + 1 :]:
+        thread.add(sentence, "sequel", by_user=False)
+    thread.changes = english.REPLACING.within(lead.text)
     return thread
 
 
-def _firmness(sentence: prose.Sentence) -> int:
-    text = sentence.text
-    cued = english.DECIDING.within(text) or english.OFFERING.opening(text)
-    return 2 * bool(cued) + bool(information.names(text)) + bool(information.quantities(text))
+def _is_background(thread: Thread, turn: Turn) -> bool:
+    is_correction = thread.changes and english.CORRECTING.within(thread.text)
+    return thread.turn == turn.number - 1 and thread.standing != "decided" and not is_correction
 
 
-def _of_assistant(said: Sequence[prose.Sentence], turn: int) -> list[Thread]:
+def _of_assistant(turn: Turn) -> list[Thread]:
+    found: dict[int, Thread] = {}
+    for sentence in turn.said:
+        if acts.informs(sentence, turn.at_work):
+            thread = found.setdefault(sentence.line, Thread("said", turn.number))
+            thread.add(sentence, "sequel", by_user=False)
+    return list(found.values())
+
+
+def _of_user(turn: Turn, last: Thread | None, is_accepted: bool) -> list[Thread]:
+    """`last` is the decision that was made just before, which this turn may add to."""
+    answer = acts.answer_length(turn.said, is_accepted) if last else 0
+    if last:
+        for sentence in turn.said[:answer]:
+            last.add(sentence, "answer")
     found: list[Thread] = []
-    for sentence in said:
-        if not sentence.asks and not sentence.text.endswith(":"):
-            if not found or found[-1].pieces[-1:] and found[-1].pieces[-1].line != sentence.line:
-                found.append(Thread("said", turn, by_user=False))
-            found[-1].add(sentence, "sequel")
-    return found
-
-
-def _of_user(said: Sequence[prose.Sentence], turn: int, proposal: Thread | None) -> list[Thread]:
-    answer = _answer(said) if proposal else 0
-    if proposal:
-        for sentence in said[:answer]:
-            proposal.add(sentence, "answer")
-    found: list[Thread] = []
-    thread: Thread | None = None
-    for sentence in said[answer:]:
-        text = sentence.text
-        decides = _decides(sentence)
-        if not thread or _turns_away(sentence, thread, decides):
-            thread = Thread("stated", turn)
-            found.append(thread)
-        thread.changes = thread.changes or english.CHANGING.within(text)
+    for sentence in _under_headings(turn.said[answer:]):
+        decides = acts.decides(sentence)
+        if not found or _turns_away(sentence, found[-1], decides):
+            goes_on = answer and not found and not acts.opens_topic(sentence)
+            goes_on = goes_on or (not found and english.BECAUSE.opening(sentence.text))
+            found.append(Thread("stated", turn.number, follows=last if goes_on else None))
+        thread = found[-1]
+        thread.changes = thread.changes or english.CHANGING.within(sentence.text)
         if decides and thread.standing != "decided":
             thread.standing = "decided"
             thread.add(sentence, "decision")
-        elif not sentence.asks or _is_concrete(text):
+        elif not sentence.asks or acts.is_concrete(sentence.text):
             thread.add(sentence, "sequel" if thread.standing == "decided" else "background")
+    for thread in found:
+        _settle(thread)
     return found
 
 
-def _answer(said: Sequence[prose.Sentence]) -> int:
-    """How many sentences at the start of a reply belong to the proposal that it accepts."""
-    length = 0
-    for n, sentence in enumerate(said[:_REPLY_SENTENCES]):
-        bare = prose.without(sentence.text, english.FILLER)
-        if n and (sentence.asks or english.NEW_TOPIC.opening(sentence.text)):
-            break
-        if _assigns(sentence) or (information.names(bare) and bare.count(" ") < 3):
-            return n + 1
-        if information.quantities(bare) or information.names(bare):
-            break
-        if not n or english.ASSENT.within(sentence.text):
-            length = n + 1
-    return length
+def _under_headings(said: Sequence[Sentence]) -> Iterable[Sentence]:
+    """A line that ends in a colon is one sentence with the first item under it."""
+    heading = ""
+    for sentence in said:
+        if sentence.text.endswith(":"):
+            heading = sentence.text
+        elif heading:
+            item = prose.without(sentence.text, english.RESOLVING)
+            yield Sentence(f"{heading} {item}", sentence.line, heading)
+            heading = ""
+        else:
+            yield sentence
 
 
-def _decides(sentence: prose.Sentence) -> bool:
-    text = sentence.text
-    if sentence.asks or text.endswith(":") or english.UNDECIDED.within(text):
-        return False
-    bare = prose.without(text, english.FILLER)
-    if english.DECIDING.within(bare):
-        return _is_concrete(bare) or len(information.topics(bare)) > 2
-    return _is_concrete(bare) and english.OWNING.within(bare) and not english.TROUBLE.within(bare)
-
-
-def _turns_away(sentence: prose.Sentence, thread: Thread, decides: bool) -> bool:
-    text = sentence.text
+def _turns_away(sentence: Sentence, thread: Thread, decides: bool) -> bool:
+    is_decided = thread.standing == "decided"
     if sentence.listed:
-        return False
-    if sentence.asks or text.endswith(":") or english.NEW_TOPIC.opening(text):
-        return not (thread.changes and thread.standing != "decided")
+        return decides and is_decided and acts.is_whole_decision(sentence)
     if thread.pieces and thread.pieces[-1].line != sentence.line:
+        return not english.LABEL.opening(sentence.text) and not acts.assigns(sentence.text)
+    if thread.changes and not is_decided:
+        return sentence.asks
+    if acts.opens_topic(sentence):
         return True
-    return (
-        decides
-        and thread.standing == "decided"
-        and not _assigns(sentence)
-        and not thread.changes
-        and bool(english.DECIDING.within(text))
-    )
+    is_another = decides and english.DECIDING.within(sentence.text)
+    return is_decided and is_another and not thread.changes and not acts.assigns(sentence.text)
+
+
+def _settle(thread: Thread) -> None:
+    """What was given an owner was decided, whatever the words."""
+    owners = [n for n, piece in enumerate(thread.pieces) if n and acts.assigns(piece.text)]
+    if not owners or (thread.standing == "decided" and thread.lead is not thread.pieces[owners[0]]):
+        return
+    before = [piece for piece in thread.pieces[: owners[0]] if not piece.joint]
+    lead = next((piece for piece in before if acts.is_concrete(piece.text)), before[-1])
+    for piece in thread.pieces[thread.pieces.index(lead) :]:
+        piece.role = "decision" if piece is lead else "sequel"
+    thread.standing = "decided"

@@ -4,9 +4,8 @@ GOAL = "Goal"
 RULES = "Rules"
 STATE = "State"
 FILES = "Files"
-FILES_IN = "Files in {root}"
-READ = "Files read"
-READ_IN = "Files read in {root}"
+IN_FOLDER = " in {root}"
+READ = "Read"
 DECISIONS = "Decisions"
 WRITTEN = "Decisions and next steps (model-written)"
 ERRORS = "Errors"
@@ -23,11 +22,12 @@ ANSWERING = ' (answering "{question}")'
 DECLINED_MARK = " (on declining "
 DECLINED = DECLINED_MARK + "{call})"
 
+TO_DO = "To do"
+DONE = "Done"
 STATUSES = {
     "in_progress": "In progress",
-    "pending": "To do",
-    "completed": "Done",
-    "done": "Done",
+    "completed": DONE,
+    "done": DONE,
     "cancelled": "",
     "deleted": "",
 }
@@ -35,9 +35,10 @@ LAST_SAID = "Assistant last said: {text}"
 NEXT = "Next, by the assistant: {text}"
 ASKED = "Assistant asked: {text}"
 LAST_RUN = "Last ran {call}, {output}"
+CALLED = "Called {tool} {arguments}"
 UNANSWERED = "No result yet for {call}"
-NOTED = "Note: "
-NOTED_UNDER = "Note ({heading}): "
+NOTED = "Note: {text}"
+NOTED_UNDER = "Note ({heading}): {text}"
 
 ACTIONS = {
     "written": "written",
@@ -47,12 +48,16 @@ ACTIONS = {
     "unconfirmed": "last edit unconfirmed",
 }
 UNCHANGED = {"failed": "unchanged, the edit failed", "unconfirmed": "edit unconfirmed"}
-DEFINES = "defines {names}"
-USES = "uses {names}"
-MENTIONS = "mentions {names}"
+ROLES = {
+    "defines": "defines {names}",
+    "calls": "calls {names}",
+    "imports": "imports {names}",
+    "uses": "uses {names}",
+}
+PURPOSE = "purpose: {text}"
 AROUND = "changed near {names}"
-DROPPED = "removed uses of {names}"
-SEARCHED = "Searched for {pattern}"
+DROPPED = "took out {names}"
+SEARCHED = "Searched for {pattern}, found in {files}"
 
 BY_ASSISTANT = "Assistant: {text}"
 CORRECTED = "{new} (was {old})"

@@ -20,6 +20,7 @@ DEFAULT_WINDOW = 8192
 _USABLE_WINDOW = 0.75  # other tokenizers need more tokens than o200k, and chat templates add some
 _ANSWER_SHARE = 0.25  # of the usable window, at most
 _SHORTEST_ANSWER = 120  # tokens: about three decisions
+_ROOM_TO_THINK = 4096  # tokens; a model's reasoning counts against its limit
 _SMALLEST_PART = 100  # tokens
 _WORDS_PER_TOKEN = 0.6
 _TOOL_CHARACTERS = 200  # enough to tell what was tried; decisions are in what people say
@@ -81,9 +82,10 @@ def prompts(
         return []
     parts = list(_parts(entries, room))
     answer = min(longest_answer, max(_SHORTEST_ANSWER, max_tokens // max(len(parts), 1)))
+    limit = max(answer, min(longest_answer, _ROOM_TO_THINK))
     words = int(answer * _WORDS_PER_TOKEN)
     return [
-        Prompt(prompt, wording.PART.format(number=n, count=len(parts), text=t, words=words), answer)
+        Prompt(prompt, wording.PART.format(number=n, count=len(parts), text=t, words=words), limit)
         for n, t in enumerate(parts, 1)
     ]
 
