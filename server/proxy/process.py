@@ -88,17 +88,29 @@ class Server:
     def _stop(self) -> None:
         if not self._signalled:
             self._signal(signal.SIGTERM)
+        deadline = time.monotonic() + _SECONDS_TO_DIE
         if not self._exited.wait(_SECONDS_TO_DIE):
             self._process.kill()
+        if sys.platform != "win32":
+            # Without the warden, the group is empty as soon as the server's children have gone.
+            self._warden.kill()
+            self._warden.wait()
+            while (remains := self._signal(0)) and time.monotonic() < deadline:
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+            if remains:
+                self._signal(signal.SIGKILL)
 
     def _pass_on(self, number: int, _: object) -> None:
         self._signalled = True
         self._signal(number)
 
-    def _signal(self, number: int) -> None:
+    def _signal(self, number: int) -> bool:
+        """Whether any process of the group was there to get it."""
         if sys.platform != "win32":
             with contextlib.suppress(OSError):
                 os.killpg(self._warden.pid, number)
+                return True
+        return False
 
     def _hang_up_after(self, requests: Pump) -> None:
         requests.join()
