@@ -1,6 +1,6 @@
 """`ctxfs doctor`: is each host set up, does what it starts run, and is the store whole?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,7 +16,7 @@ from . import MODULES, entries, load, servers, trials, wording
 from .config import files
 from .config.files import ConfigFile
 from .host import Additions, Json
-from .install import servers_in
+from .install import section
 from .installation import Installation
 from .results import is_object
 
@@ -28,52 +28,67 @@ class Finding:
     text: str
 
 
+@dataclass(frozen=True)
+class _Configured:
+    """What a host's files say now."""
+
+    path: Path
+    servers: Json
+    hooks: dict[str, list[str]]
+    obstacles: list[str]
+
+    @property
+    def server(self) -> list[str]:
+        return servers.command_of(self.servers.get("ctxfs"))
+
+
 def examine(data: Path) -> Iterator[Finding]:
     """Covers the data folder `data`, and any other that a host is set up with."""
-    folders, found = {data: None}, False
+    folders: set[Path] = {data}
+    hosts: list[Finding] = []
     for name in MODULES:
         try:
-            for finding in _host(Installation(name, data), folders):
-                found = True
-                yield finding
+            if found := _configured(Installation(name, data)):
+                folders.add(Path(_place(found.server)[0] or data))
+                hosts += _verdict(name, found)
         except CtxfsError as error:
-            found = True
-            yield Finding(load(name).TITLE, "problem", str(error))
-    if not found:
-        yield Finding("Hosts", "note", wording.NO_HOSTS)
-    for folder in folders:
+            hosts.append(Finding(load(name).TITLE, "problem", str(error)))
+    yield from hosts or [Finding("Hosts", "note", wording.NO_HOSTS)]
+    for folder in sorted(folders):
         yield from _stores(folder)
         logged = [Finding("Faults", "note", fault) for fault in faults.recent(folder)]
         yield from logged or [Finding("Faults", "ok", wording.NO_FAULTS.format(folder=folder))]
 
 
-def _host(setup: Installation, folders: dict[Path, None]) -> Iterator[Finding]:
+def _configured(setup: Installation) -> _Configured | None:
+    """None if the host has neither ctxfs's server nor one of its hooks."""
     host = load(setup.host)
     wanted = host.additions(setup)
     configs = [ConfigFile(path, files.read(path)) for path in wanted]
+    # A broken config is none of doctor's business unless ctxfs is in it.
     if not any(b"ctxfs" in (config.data or b"") for config in configs):
-        return
-    settings = configs[0].settings()
-    entry = servers_in(settings, host.SERVERS).get("ctxfs")
-    server, hooks = servers.command_of(entry), _hooks(configs, wanted)
-    if not server and not any(hooks.values()):
-        return
-    if home := _place(server)[0]:
-        folders[Path(home)] = None
-    others = map(servers.command_of, servers_in(settings, host.SERVERS).values())
-    commands = [*filter(servers.is_from_install, others), *filter(None, hooks.values())]
+        return None
+    settings = [config.settings() for config in configs if is_object(wanted[config.path])]
+    listed, hooks = section(settings[0], host.SERVERS), _hooks(configs, wanted)
+    if "ctxfs" not in listed and not any(hooks.values()):
+        return None
+    return _Configured(configs[0].path, listed, hooks, host.obstacles(settings))
+
+
+def _verdict(host: str, found: _Configured) -> list[Finding]:
+    hooks = {tuple(hook) for hook in found.hooks.values() if hook}
+    proxies = filter(servers.is_from_install, map(servers.command_of, found.servers.values()))
+    places = {_place(command) for command in (found.server, *proxies, *hooks) if command}
     faulty = [
-        _server_fault(entry, configs[0].path),
-        *(wording.HOOK_MISSING.format(hook=name) for name, hook in hooks.items() if not hook),
-        *map(trials.hook_fault, {tuple(hook) for hook in hooks.values() if hook}),
-        wording.DISAGREE if server and {*map(_place, commands)} - {_place(server)} else None,
+        _server_fault(found.servers.get("ctxfs"), found.path),
+        *(wording.HOOK_MISSING.format(hook=name) for name, hook in found.hooks.items() if not hook),
+        *map(trials.hook_fault, hooks),
+        wording.DISAGREE if len(places) > 1 else None,
     ]
-    fix = wording.REINSTALL.format(host=setup.host)
-    problems = [f"{fault} {fix}" for fault in faulty if fault]
-    problems += host.obstacles([c.settings() for c in configs if is_object(wanted[c.path])])
-    yield from (Finding(host.TITLE, "problem", problem) for problem in problems)
-    if not problems:
-        yield Finding(host.TITLE, "ok", wording.ALL_RUNS if hooks else wording.SERVER_RUNS)
+    fix, title = wording.REINSTALL.format(host=host), load(host).TITLE
+    problems = [f"{fault} {fix}" for fault in faulty if fault] + found.obstacles
+    healthy = Finding(title, "ok", wording.ALL_RUNS if hooks else wording.SERVER_RUNS)
+    return [Finding(title, "problem", problem) for problem in problems] or [healthy]
 
 
 def _server_fault(entry: object, path: Path) -> str | None:
@@ -94,12 +109,12 @@ def _hooks(configs: list[ConfigFile], wanted: Additions) -> dict[str, list[str]]
             hooks[str(config.path)] = trials.plugin_command(config.text)
             continue
         for event in additions.get("hooks", ()):
-            lines = entries.hook_lines(servers_in(config.settings(), "hooks").get(event))
+            lines = entries.hook_lines(section(config.settings(), "hooks").get(event))
             hooks[f"{event} in {config.path}"] = trials.shell_words(next(lines, ""))
     return hooks
 
 
-def _place(command: list[str]) -> tuple[str | None, str | None]:
+def _place(command: Sequence[str]) -> tuple[str | None, str | None]:
     """The data folder and workspace that a ctxfs command names."""
     own = command[: command.index("--")] if "--" in command else command
     following = dict(pairwise(own))

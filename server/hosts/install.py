@@ -33,7 +33,14 @@ class Change:
     def diff(self) -> list[str]:
         """Without context lines, which often hold other servers' keys."""
         old, new = (ConfigFile(self.path, data).text.splitlines() for data in (self.old, self.new))
-        return list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
+        # difflib is quadratic on a file of megabytes, so the ends that both share go first.
+        for _end in ("first", "last"):
+            old.reverse()
+            new.reverse()
+            while old and new and old[-1] == new[-1]:
+                del old[-1], new[-1]
+        lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[3:]
+        return ["…" if line.startswith("@@") else line for line in lines]
 
 
 def plan_install(setup: Installation, *, wrap: bool = False) -> list[Change]:
@@ -51,7 +58,7 @@ def plan_install(setup: Installation, *, wrap: bool = False) -> list[Change]:
         except CtxfsError as error:
             raise CtxfsError(wording.UNPARSABLE.format(path=path, cause=error)) from None
         if host.SERVERS in additions:
-            before = servers_in(original, host.SERVERS)
+            before = section(original, host.SERVERS)
             wrapped = servers.wrapped(settings[host.SERVERS], setup.wrap, before, everything=wrap)
             settings[host.SERVERS] = wrapped
         if not installed:
@@ -89,13 +96,13 @@ def apply(changes: list[Change]) -> None:
         raise
 
 
-def servers_in(settings: Json, key: str) -> Json:
+def section(settings: Json, key: str) -> Json:
     found = settings.get(key)
     return found if is_object(found) else {}
 
 
 def is_installed(settings: Json, key: str) -> bool:
-    commands = map(servers.command_of, servers_in(settings, key).values())
+    commands = map(servers.command_of, section(settings, key).values())
     return any(map(servers.is_from_install, commands)) or any(
         entries.hook_lines(settings.get("hooks"))
     )
@@ -103,8 +110,8 @@ def is_installed(settings: Json, key: str) -> bool:
 
 def _without(file: ConfigFile, additions: Json, original: ConfigFile, key: str) -> ConfigFile:
     settings, before = file.settings(), original.settings()
-    if key in additions and servers_in(settings, key):
-        settings[key] = servers.unwrapped(settings[key], servers_in(before, key))
+    if key in additions and section(settings, key):
+        settings[key] = servers.unwrapped(settings[key], section(before, key))
     settings = entries.removed(settings, additions, before)
     new = file.holding(settings)
     # Editing cannot know the original's spacing, nor that it was empty or not there at all.

@@ -8,13 +8,15 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from .edits import Edit, Key
 
-_STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# In each, the group takes a whole run of text that stays.
+_COMMENT = re.compile(rf'((?:{_STRING}|[^"/]++|/(?![/*]))++)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_TRAILING_COMMA = re.compile(rf'((?:{_STRING}|[^",]++|,(?!\s*+[}}\]]))++)|,')
 _TOKEN_START = re.compile(r"[^\s,:]")
 _DECODER = json.JSONDecoder()
 
@@ -47,21 +49,30 @@ def parse(text: str) -> Any:
 def edited(text: str, edits: Iterable[Edit]) -> str:
     if not _blanked(_COMMENT, text).strip():
         text = (text.rstrip() + "\n{}\n").lstrip()
-    for edit in edits:
-        container = _container(text, edit.container)
-        item = container.find(edit.key)
-        if item is None:
-            text = _appended(text, container, edit)
-        elif edit.kind == "insert":
-            gap = _gap_before(text, item.start) or " "
-            new = _written(text, edit.value, item.start, spread="\n" in gap)
-            text = f"{text[: item.start]}{new},{gap}{text[item.start :]}"
-        elif edit.kind == "replace":
-            new = _written(text, edit.value, item.start, spread=True)
-            text = text[: item.value_start] + new + text[item.end :]
-        else:
-            text = _removed(text, container, item)
+    step = _indent_step(text)
+    # Each edit parses again, so it gets only its own top-level value: ~/.claude.json has megabytes.
+    for keys, run in groupby(edits, lambda edit: edit.container[:1]):
+        value = _container(text, keys)
+        margin = _indentation(text, value.opening)
+        part = margin + text[value.opening : value.closing + 1]
+        for edit in run:
+            part = _applied(part, _container(part, edit.container[1:]), edit, step)
+        text = text[: value.opening] + part.removeprefix(margin) + text[value.closing + 1 :]
     return text
+
+
+def _applied(text: str, container: _Container, edit: Edit, step: str) -> str:
+    item = container.find(edit.key)
+    if item is None:
+        return _appended(text, container, edit, step)
+    if edit.kind == "remove":
+        return _removed(text, container, item)
+    margin = _indentation(text, item.start)
+    if edit.kind == "replace":
+        return text[: item.value_start] + _dumped(edit.value, step, margin) + text[item.end :]
+    gap = _gap_before(text, item.start) or " "
+    new = _dumped(edit.value, step if "\n" in gap else None, margin)
+    return f"{text[: item.start]}{new},{gap}{text[item.start :]}"
 
 
 def _refuse(constant: str) -> None:
@@ -106,19 +117,20 @@ def _next_token(plain: str, position: int) -> int:
     return found.start()
 
 
-def _appended(text: str, container: _Container, edit: Edit) -> str:
+def _appended(text: str, container: _Container, edit: Edit, step: str) -> str:
     """Adds an item after the last one and after any comment that follows that."""
     label = "" if isinstance(edit.key, int) else json.dumps(edit.key, ensure_ascii=False) + ": "
     head, tail = text[: container.closing].rstrip(), text[container.closing :]
     if not container.items:
         outer = _indentation(text, container.opening)
-        inner = outer + _indent_step(text)
-        value = _dumped(edit.value, _indent_step(text), inner)
+        inner = outer + step
+        value = _dumped(edit.value, step, inner)
         return f"{head}\n{inner}{label}{value}\n{outer}{tail}"
     last = container.items[-1]
     spread = "\n" in text[container.opening : container.closing]
-    gap = "\n" + _indentation(text, last.start) if spread else " "
-    new = gap + label + _written(text, edit.value, last.start, spread=spread)
+    margin = _indentation(text, last.start)
+    gap = "\n" + margin if spread else " "
+    new = gap + label + _dumped(edit.value, step if spread else None, margin)
     rest = text[len(head) :]
     if last.comma is not None:
         return f"{head}{new},{rest}"
@@ -138,13 +150,8 @@ def _removed(text: str, container: _Container, item: _Item) -> str:
     if len(before.rstrip()) == container.opening + 1 and after.lstrip()[0] in "]}":
         return before.rstrip() + after.lstrip()
     # The line break stays if it may be all that ends a `//` comment.
-    needed = "\n" in _gap_before(text, item.start) and not after.lstrip(" \t\r").startswith("\n")
+    needed = "\n" in _gap_before(before, len(before)) and not after.lstrip(" \t\r").startswith("\n")
     return before + after if needed else before.rstrip() + after
-
-
-def _written(text: str, value: Any, beside: int, *, spread: bool) -> str:
-    """A value in the file's style, for the line that holds the offset `beside`."""
-    return _dumped(value, _indent_step(text) if spread else None, _indentation(text, beside))
 
 
 def _dumped(value: Any, step: str | None, indentation: str) -> str:

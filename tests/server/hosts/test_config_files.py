@@ -57,6 +57,10 @@ def test_a_new_entry_follows_the_files_style_and_its_last_comment():
     assert file.holding({"a": 1, "b": [2]}).text == '{\n\t"a": 1, // why\n\t"b": [\n\t\t2\n\t]\n}\n'
 
 
+def test_removing_an_entry_does_not_pull_the_brace_into_a_comment():
+    assert config('{"a": 1 // why\n,"b": 2}').holding({"a": 1}).text == '{"a": 1 // why\n}'
+
+
 def test_a_bom_and_crlf_are_kept():
     file = ConfigFile(Path("c.toml"), codecs.BOM_UTF8 + b"# mine\r\na = 1\r\n")
     new = file.holding({"a": 1, "t": {"b": 2}})
