@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -29,24 +30,43 @@ _T = TypeVar("_T")
 _RECORDING = frozenset({"summarize_transcript", "compact_transcript"})
 
 
-def build(opener: Opener) -> Server[Subscriber]:
-    handlers = _Handlers(opener)
+@dataclass(frozen=True)
+class Offer:
+    """What depends on the transport."""
+
+    instructions: str
+    tools: Callable[[], list[types.Tool]]
+    has_sessions: bool
+    """Whether a client of the older revision can be told anything between its requests."""
+
+
+_LOCAL = Offer(wording.INSTRUCTIONS, tools.definitions, has_sessions=True)
+
+
+def build(opener: Opener, offer: Offer = _LOCAL) -> Server[Subscriber]:
+    handlers = _Handlers(opener, offer)
     return Server(
         "ctxfs",
         version=version("ctxfs"),
-        instructions=wording.INSTRUCTIONS,
+        instructions=offer.instructions,
+        get_tool_input_schema=_schema,
         lifespan=_lifespan,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
         on_list_resources=handlers.list_resources,
         on_list_resource_templates=handlers.list_templates,
         on_read_resource=handlers.read_resource,
-        on_subscribe_resource=handlers.subscribe,
-        on_unsubscribe_resource=handlers.unsubscribe,
+        on_subscribe_resource=handlers.subscribe if offer.has_sessions else None,
+        on_unsubscribe_resource=handlers.unsubscribe if offer.has_sessions else None,
         on_subscriptions_listen=handlers.listen,
         on_list_prompts=handlers.list_prompts,
         on_get_prompt=handlers.get_prompt,
     )
+
+
+def _schema(tool: str) -> dict[str, Any] | None:
+    """Spares the SDK listing every tool at each call over HTTP."""
+    return tools.schema(tool) if tool in wording.DESCRIPTIONS else None
 
 
 @contextlib.asynccontextmanager
@@ -57,11 +77,12 @@ async def _lifespan(_: Server[Subscriber]) -> AsyncGenerator[Subscriber]:
 
 
 class _Handlers:
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, offer: Offer) -> None:
         self._opener = opener
+        self._offer = offer
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools.definitions())
+        return types.ListToolsResult(tools=self._offer.tools())
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
@@ -85,6 +106,7 @@ class _Handlers:
             return _result(_within_budget(str(error), given.get("max_tokens")), is_error=True)
         if (
             tool == "summarize_transcript"
+            and self._offer.has_sessions
             and context.protocol_version not in MODERN_PROTOCOL_VERSIONS
         ):
             await context.session.send_resource_list_changed()

@@ -78,7 +78,7 @@ class Pool:
             reconnect_timeout=0,  # its growing pauses would outlast a restart
             open=True,
         )
-        atexit.register(self._pool.close, timeout=0)
+        atexit.register(self._pool.close, timeout=_GLANCE_SECONDS)
 
     @contextlib.contextmanager
     def connection(self) -> Generator[Connection]:

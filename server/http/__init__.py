@@ -1,0 +1,1 @@
+"""ctxfs as a service: stateless Streamable HTTP, where a bearer token opens one workspace."""
