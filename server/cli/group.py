@@ -3,6 +3,7 @@
 import importlib
 import io
 import sys
+from typing import cast
 
 import click
 
@@ -28,6 +29,9 @@ _MODULES = {
     "stats": "keeping",
     "rm": "keeping",
     "prune": "keeping",
+    "export": "moving",
+    "import": "moving",
+    "token": "tokens",
 }
 
 
@@ -52,6 +56,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="ctxfs", message="ctxfs %(version)s")
 def ctxfs() -> None:
     """A context filesystem for agents: less in the window, nothing lost."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    stdout = cast(object, sys.stdout)
+    if isinstance(stdout, io.TextIOWrapper):
         # A pipe on Windows would otherwise get the local code page, which lacks most characters.
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -1,0 +1,1 @@
+"""A workspace as ordinary files in a zip archive."""
