@@ -2,8 +2,8 @@
 
 from ...storage import tokens
 from ...storage.text import printable, undecorated
+from ..loglines.recognition import is_log
 from . import excerpt, room, sample, wording
-from .logs.recognition import is_log
 
 _HUGE = 2000  # characters
 _END_SHARE = 0.25

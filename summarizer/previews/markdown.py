@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ..loglines.recognition import is_log
 from ..surroundings import landmarks
 from ..surroundings.landmarks import FENCE, HEADING
 from . import outline, sample, wording
-from .logs.recognition import is_log
 
 _START = 4000  # characters in which a text without a telling name must show a heading
 _SURE_HEADING = re.compile(r"(?:\A|[\n\t→])#{2,4} \w|\A# \w.*\n\n[^#]|\w\n(?:={4,}|-{4,})\n\n")

@@ -2,9 +2,9 @@
 
 import re
 
+from ..loglines.recognition import is_log
 from ..surroundings import landmarks
 from . import excerpt, outline, sample, wording
-from .logs.recognition import is_log
 
 _CODE_LINE = re.compile(
     r"""

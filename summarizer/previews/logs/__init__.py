@@ -1,8 +1,8 @@
 """Previews of logs and of the output of commands."""
 
+from ...loglines.recognition import is_log
 from . import failures, passes, runs, services
 from .lines import Lines
-from .recognition import is_log
 from .rows import fitting, rendered
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 
+from ...loglines.events import VARIES, event_kind
 from . import levels, roles
-from .events import VARIES, event_kind
 from .levels import Level
 from .lines import Lines
 from .patterns import chooser

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxfs.summarizer.previews.logs.events import event_kind
+from ctxfs.summarizer.loglines.events import event_kind
 
 
 @pytest.mark.parametrize(

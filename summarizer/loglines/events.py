@@ -3,7 +3,7 @@
 import functools
 import re
 
-from ....storage.text import undecorated
+from ...storage.text import undecorated
 
 VARIES = "#"
 _REACH = 500  # characters; lines that agree this far are one event

@@ -2,7 +2,7 @@
 
 import re
 
-from ....storage.text import undecorated
+from ...storage.text import undecorated
 
 _SAMPLE = 2000  # characters, from each of the start, the middle and the end
 _WIDTH = 200  # characters of a line

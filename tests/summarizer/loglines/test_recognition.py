@@ -3,8 +3,8 @@ import textwrap
 
 import pytest
 
+from ctxfs.summarizer.loglines.recognition import is_log
 from ctxfs.summarizer.previews import logs
-from ctxfs.summarizer.previews.logs.recognition import is_log
 
 PROSE = "The build failed again, and it was an error to think that nobody would notice it.\n"
 
