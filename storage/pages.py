@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 # Small enough that a search can afford to rank every line of a few dozen pages.
 TEXT_BYTES = 4096
-_BINARY_BYTES = 256 * 1024
+# Appending rewrites the last page.
+_BINARY_BYTES = 16 * 1024
 
 
 class Stream(enum.IntEnum):

@@ -10,6 +10,7 @@ from ..storage.search import shelf
 from ..storage.store import File, Store
 from ..storage.text import one_line, undecorated
 from .documents import read_document
+from .documents.pages import MARKER
 from .replies import wording
 
 STAND_IN_TOKENS = 500
@@ -71,8 +72,11 @@ def save_note(store: Store, content: Content, path: str) -> str:
 
 
 def _write(store: Store, content: Content, path: str, title: str) -> File:
-    first_line = undecorated(content.text[:2000]).strip().partition("\n")[0].lstrip("# ")
-    return store.write(path, content, one_line(title or first_line, _TITLE_WIDTH))
+    opening = undecorated(content.text[:2000]).split("\n")
+    telling = (line for line in opening if re.search(r"\w", line) and not MARKER.match(line))
+    return store.write(
+        path, content, one_line(title or next(telling, "").lstrip("# "), _TITLE_WIDTH)
+    )
 
 
 def _chosen(path: str) -> str:

@@ -7,9 +7,15 @@ FUNCTION_WORDS = frozenset(
     d did do does doing done for from had has have having he her here hers him his how i if in into
     is it its just ll m me might my of on or our re s shall she should so some such t than that the
     their them then there these they this those to us ve was we were what when where which while
-    who whom whose why will with would you your""".split()  # noqa: SIM905
+    who whom whose why will with would you your""".split()
 )
 """Left out of a query that has other words. They stay in the index."""
+
+ASKING_WORDS = frozenset(
+    b"""ask describe discuss explain happen kind know mention say summarize summarise talk tell
+    think""".split()
+)
+"""In a question, these and their forms say that something is wanted, and hardly what."""
 
 # Each base form with the forms that a stemmer cannot trace to it. Forms that are as often words of
 # their own (bit, left, rose) are not listed.
@@ -26,8 +32,19 @@ swim swam, take took taken, teach taught, tell told, think thought, throw threw 
 tooth teeth, understand understood, wake woke, wear wore worn, win won, woman women, write wrote
 written"""
 
+# How programmers shorten words.
+_SHORTENED = """application app apps, argument arg args, array arr, attribute attr attrs,
+authentication auth, average avg, boolean bool, button btn, calculate calc, character char chars,
+column col cols, command cmd, configuration config cfg conf, connection conn, context ctx, database
+db, dataframe df, delete del, dependency dep deps, dictionary dict dicts, directory dir dirs,
+document doc docs, element elem, environment env, error err, execute exec, function func fn, image
+img, index idx, initialize init, integer int ints, length len, library lib libs, list lst, maximum
+max, message msg, minimum min, number num, object obj, package pkg, parameter param params, password
+pwd passwd, previous prev, repository repo repos, request req, response resp, sequence seq, source
+src, string str, temporary tmp, text txt, value val vals, variable var vars"""
+
 
 @functools.cache
 def base_forms() -> dict[str, str]:
-    families = map(str.split, _IRREGULAR.split(","))
+    families = map(str.split, f"{_IRREGULAR}, {_SHORTENED}".split(","))
     return {form: base for base, *forms in families for form in forms}

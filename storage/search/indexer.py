@@ -42,31 +42,34 @@ def catch_up(store: Store) -> None:
         store.database.require_room(planned.size)
         draft = folder / "draft"
         draft.mkdir(mode=0o700)
-        volume.write(draft, _counted_pages(store, planned))
+        volume.write(draft, _analysed_pages(store, planned))
         draft.rename(folder / dataclasses.replace(planned, checksum=volume.checksum(draft)).name)
 
 
 def _plan(store: Store, position: sequence.Position, chain: list[Volume]) -> Volume:
-    after = last = shelf.covered(chain)
-    size = 0
+    after, size = shelf.covered(chain), 0
+    last = min(position.last_page, after + volume.FURTHEST_PAGE)
     for page, text_bytes in sequence.sizes(store, after, _LARGEST_VOLUME // TEXT_BYTES):
-        if size < _LARGEST_VOLUME:
+        if size < _LARGEST_VOLUME and page <= after + volume.FURTHEST_PAGE:
             last, size = page, size + text_bytes
     for earlier in reversed(chain):
-        if earlier.size > _GROWTH * size + TEXT_BYTES or earlier.size + size > _LARGEST_VOLUME:
+        too_large = (
+            earlier.size + size > _LARGEST_VOLUME or last - earlier.after > volume.FURTHEST_PAGE
+        )
+        if too_large or earlier.size > _GROWTH * size + TEXT_BYTES:
             break
         after, size = earlier.after, size + earlier.size
     return Volume(shelf.series(position), after, last, size)
 
 
-def _counted_pages(store: Store, planned: Volume) -> Iterator[tuple[int, dict[bytes, int]]]:
+def _analysed_pages(store: Store, planned: Volume) -> Iterator[tuple[int, dict[bytes, int]]]:
     for n, (page, body) in enumerate(sequence.between(store, planned.after, planned.last)):
         if (
             n % _PAGES_BETWEEN_CHECKS == 0
             and shelf.series(sequence.position(store)) != planned.series
         ):
             raise _ErasedError
-        yield page - planned.after, terms.count_terms(terms.fold(body.decode()))
+        yield page - planned.after, terms.slots_by_term(terms.fold(body.decode()))
 
 
 def _step_back() -> None:

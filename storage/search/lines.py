@@ -1,4 +1,7 @@
-"""The one line ranker: BM25 of each line, plus BM25 of the lines around it."""
+"""The one line ranker: BM25 of a line, of the lines beside it, and of the passage around it.
+
+Neither reaches past the edge of a run of lines, nor into another function.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,15 +13,13 @@ from numpy.typing import NDArray
 from . import terms, weights
 
 Scores = NDArray[np.float32]
+Indexes = NDArray[np.intp]
 
-SEPARATOR = b"\n" * (1 + max(reach for reach, _ in weights.NEIGHBOURHOODS))
-"""Ends a run of lines, so that the next run does not count as its neighbourhood."""
-
-_SHORTEST_STEP = 24  # characters; a shorter one would cut long words in every window
 _DEFINITION = re.compile(
-    rb"[ \t]*(?:(?:export|default|pub|public|private|static|async) )*"
-    rb"(?:def|class|fn|func|function|struct|enum|interface|trait|type|#{1,6}) "
+    rb"\n[ \t]*+(?:(?:export|default|pub|public|private|static|async) )*+"
+    rb"(?:def|class|fn|func|function|struct|enum|interface|trait) [^ \n]"
 )
+_LONGEST_LABEL = 40
 
 
 @dataclass(frozen=True)
@@ -28,79 +29,82 @@ class Sought:
     """Its rarity, times its weight in the query."""
     literal: bool = False
 
-
-def score(folded: bytes, sought: Sequence[Sought]) -> tuple[Scores, NDArray[np.bool_]]:
-    """Each line's score, and whether it matches itself. `folded` ends with a newline.
-
-    A line with no match of its own scores only if it is right beside one.
-    """
-    ends = _line_ends(folded)
-    lengths = np.diff(ends, prepend=-1).astype(np.float32) - 1
-    counts = _counts(terms.Haystack(folded), sought, ends)
-    worth = np.array([item.worth for item in sought], np.float32)
-    matches = counts.any(axis=0)
-    if not matches.any():
-        return np.zeros(len(ends), np.float32), matches
-
-    relative = np.minimum(lengths / lengths[matches].mean(), weights.LONGEST_COUNTED)
-    damping = weights.SATURATION * (1 - weights.LENGTH_EFFECT + weights.LENGTH_EFFECT * relative)
-    scores = worth @ (counts / (counts + damping))
-    for line in np.flatnonzero(scores >= scores.max() * weights.FLOOR).tolist():
-        if _DEFINITION.match(folded, ends[line - 1] + 1 if line else 0):
-            scores[line] *= weights.DEFINITION
-            counts[:, line] *= weights.DEFINITION
-    beside = lengths > 0
-    for n, (reach, weight) in enumerate(weights.NEIGHBOURHOODS):
-        near = _window_sums(counts, reach)
-        around = worth @ (near / (near + weights.SATURATION))
-        scores += weight * around
-        if n == 0:
-            beside &= around > 1e-3
-    return scores * beside, matches
+    def offsets(self, haystack: terms.Haystack) -> list[int]:
+        return haystack.literal_offsets(self.text) if self.literal else haystack.offsets(self.text)
 
 
-def _line_ends(folded: bytes) -> NDArray[np.intp]:
-    return np.flatnonzero(np.frombuffer(folded, np.uint8) == ord("\n"))
+class Tally:
+    """How often each line of folded text, which ends with a newline, holds each term."""
+
+    def __init__(self, folded: bytes, sought: Sequence[Sought]) -> None:
+        data, haystack = np.frombuffer(folded, np.uint8), terms.Haystack(folded)
+        self.ends = np.flatnonzero(data == ord("\n"))
+        self.starts = np.concatenate(([0], self.ends[:-1] + 1))
+        self.worth = np.array([item.worth for item in sought], np.float32)
+        found = [item.offsets(haystack) for item in sought]
+        self.offsets = np.array([at for offsets in found for at in offsets], np.intp)
+        self.lines = np.searchsorted(self.ends, self.offsets)
+        columns = np.repeat(np.arange(len(sought)), list(map(len, found)))
+        cells = np.bincount(
+            self.lines * len(sought) + columns, minlength=len(self.ends) * len(sought)
+        )
+        self.counts = cells.astype(np.float32).reshape(len(self.ends), len(sought))
 
 
-def _offsets(haystack: terms.Haystack, item: Sought) -> list[int]:
-    return haystack.literal_offsets(item.text) if item.literal else haystack.offsets(item.text)
+@dataclass(frozen=True)
+class Scored:
+    """Lines that match or are near a match, best first."""
+
+    lines: Indexes
+    scores: Scores
+    matches: NDArray[np.bool_]
 
 
-def _counts(haystack: terms.Haystack, sought: Sequence[Sought], ends: NDArray[np.intp]) -> Scores:
-    counts = np.zeros((len(sought), len(ends)), np.float32)
-    for row, item in zip(counts, sought, strict=True):
-        if offsets := _offsets(haystack, item):
-            row += np.bincount(np.searchsorted(ends, offsets), minlength=len(ends))
-    return counts
+def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought]) -> Scored:
+    """`run_starts` are the lines that do not follow on from the line before them."""
+    tally = Tally(folded, sought)
+    starts, ends = tally.starts, tally.ends
+    matches = np.zeros(len(ends), np.bool_)
+    matches[tally.lines] = True
+    reach = np.ones(2 * weights.BESIDE_LINES + 1, bool)
+    near = np.convolve(matches, reach)[weights.BESIDE_LINES : -weights.BESIDE_LINES]
+    lines = np.flatnonzero(near & (ends > starts))
+    if not len(lines):
+        return Scored(lines, np.empty(0, np.float32), matches[lines])
+
+    defined = np.searchsorted(starts, [m.start() for m in _DEFINITION.finditer(b"\n" + folded)])
+    edges = np.sort(np.concatenate((run_starts, defined, [len(ends)])))
+    block = np.searchsorted(edges, lines, "right")
+    counts = tally.counts
+    counts[defined] *= weights.DEFINED_NAME
+    running = np.concatenate((np.zeros_like(counts[:1]), counts.cumsum(axis=0)))
+
+    def bm25(first: Indexes, after: Indexes) -> Scores:
+        first, after = np.maximum(first, edges[block - 1]), np.minimum(after, edges[block])
+        held = running.take(after, axis=0) - running.take(first, axis=0)
+        size = (ends[after - 1] - starts[first]).astype(np.float32)
+        relative = np.minimum(size / size.mean(), weights.LONGEST_COUNTED)
+        damping = weights.SATURATION * (1 + weights.LENGTH_EFFECT * (relative - 1))
+        return (held / (held + damping[:, None])) @ tally.worth
+
+    scores = bm25(lines, lines + 1)
+    scores += weights.BESIDE * bm25(lines - weights.BESIDE_LINES, lines + weights.BESIDE_LINES + 1)
+    passage = np.searchsorted(ends, starts[lines] - weights.PASSAGE_BYTES)
+    scores += weights.PASSAGE * bm25(
+        passage, np.searchsorted(starts, ends[lines] + weights.PASSAGE_BYTES)
+    )
+    lengths = ends[lines] - starts[lines]
+    scores *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
+    scores[np.searchsorted(lines, _labelled(folded, tally))] *= weights.LABELLED
+    order = np.argsort(-scores, kind="stable")
+    return Scored(lines[order], scores[order], matches[lines[order]])
 
 
-def _window_sums(counts: Scores, reach: int) -> Scores:
-    padded = np.zeros((len(counts), counts.shape[1] + 2 * reach + 1), np.float32)
-    padded[:, reach + 1 : -reach] = counts
-    running = padded.cumsum(axis=1)
-    return running[:, 2 * reach + 1 :] - running[:, : -2 * reach - 1]
-
-
-def best_stretches(
-    line: str, sought: Sequence[Sought], width: int, most: int
-) -> list[tuple[int, int]]:
-    """The best stretches of `width` characters in a long line: each one's start, and its match's."""
-    step = max(_SHORTEST_STEP, width // 4)
-    # Windows overlap, so that a word cut by one is whole in the next. Each is the middle half of
-    # its stretch, which leaves room to read on both sides of a match.
-    windows = [line[at : at + 2 * step] for at in range(0, len(line), step)]
-    folded = terms.fold("\n".join(windows) + "\n")
-    counts = _counts(terms.Haystack(folded), sought, _line_ends(folded))
-    worth = np.array([item.worth for item in sought], np.float32)
-    scores = worth @ (np.minimum(counts, 1) + np.minimum(_window_sums(counts, 1), 1))
-    floor, stretches = scores.max() * weights.GOOD_STRETCH, list[tuple[int, int]]()
-    while len(stretches) < most and scores[best := int(scores.argmax())] > floor:
-        rarest = sought[int((worth * (counts[:, best] > 0)).argmax())]
-        offsets = _offsets(terms.Haystack(terms.fold(windows[best])), rarest)
-        match = best * step + min(offsets[0] if offsets else 0, len(windows[best]) - 1)
-        start = max(0, min(match - width // 2, len(line) - width))
-        # Most lines say at their start who speaks or what they are about.
-        stretches.append((0 if match < width * 3 // 4 else start, match))
-        scores[max(0, best - 3) : best + 4] = 0
-    return stretches or [(0, 0)]
+def _labelled(folded: bytes, tally: Tally) -> list[int]:
+    """The lines that open with a word of the query and a colon: a speaker, a level or a key."""
+    opens = tally.offsets == tally.starts[tally.lines]
+    return [
+        line
+        for line, at in zip(tally.lines[opens].tolist(), tally.offsets[opens].tolist(), strict=True)
+        if b": " in folded[at : at + _LONGEST_LABEL].partition(b"\n")[0]
+    ]

@@ -8,15 +8,18 @@ import functools
 import re
 import threading
 import unicodedata
-from collections import Counter
 
 import Stemmer
 
+from ..pages import TEXT_BYTES
 from ..text import undecorated
 from . import english
 
 VERSION = 1
 """Raise it when a text's terms change: indexes of other versions are then rebuilt."""
+
+SLOTS = 16
+"""The index knows in which sixteenths of a page a term is, and so which terms stand together."""
 
 _LONGEST_WORD = 128  # bytes; beyond that it is base64 or the like, which `exact` finds
 _MOST_PARTS = 10  # more changes of case and digits than a name has
@@ -94,17 +97,26 @@ def is_unspaced(term: bytes) -> bool:
     return not term.isascii() and bool(_UNSPACED.match(term.decode()))
 
 
-def count_terms(folded: bytes) -> dict[bytes, int]:
-    counts: dict[bytes, int] = {}
-    for word, times in Counter(words(folded)).items():
-        if not word.isascii() and is_unspaced(word):
-            # These "words" are whole clauses: not worth caching, and a term may recur in one.
-            found = [t for t in terms_of.__wrapped__(word) for _ in range(word.count(t))]
-        else:
-            found = terms_of(word)
-        for term in found:
-            counts[term] = counts.get(term, 0) + times
-    return counts
+def slot_bytes(folded: bytes) -> int:
+    return max(len(folded), TEXT_BYTES) // SLOTS + 1
+
+
+def slots_by_term(folded: bytes) -> dict[bytes, int]:
+    """For each term of a page, a bit for each slot in which a word that has it starts."""
+    spaced, width = folded.translate(_WORD_BYTES) + b" ", slot_bytes(folded)
+    by_word: dict[bytes, int] = {}
+    start = 0
+    for slot in range(len(folded) // width + 1):
+        end, bit = spaced.find(b" ", min((slot + 1) * width - 1, len(folded))), 1 << slot
+        for word in spaced[start:end].split():
+            by_word[word] = by_word.get(word, 0) | bit
+        start = end
+    by_term: dict[bytes, int] = {}
+    for word, slots in by_word.items():
+        # In unspaced scripts a "word" is a whole clause, which is not worth caching.
+        for term in terms_of.__wrapped__(word) if is_unspaced(word) else terms_of(word):
+            by_term[term] = by_term.get(term, 0) | slots
+    return by_term
 
 
 @functools.lru_cache(maxsize=4096)
@@ -135,15 +147,13 @@ class Haystack:
 
     def offsets(self, term: bytes) -> list[int]:
         """Where each word that has the term starts."""
-        if is_unspaced(term):
-            return self.literal_offsets(term)
         found: list[int] = []
-        find, spaced = self.lower.find, self._spaced
+        find, spaced, sure = self.lower.find, self._spaced, is_unspaced(term)
         for needle in _needles(term):
             at = find(needle)
             while at >= 0:
                 start, end = spaced.rfind(b" ", 0, at) + 1, spaced.find(b" ", at)
-                if term in terms_of(spaced[start:end]):
+                if sure or term in terms_of(spaced[start:end]):
                     found.append(start)
                 at = find(needle, end)
         return found

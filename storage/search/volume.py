@@ -2,7 +2,7 @@
 
 Whoosh spends microseconds on each posting and about 200 bytes on each term, and most terms of logs
 and code are on a single page. So a volume is one Whoosh document; each of its Whoosh terms stands
-for a block of neighbouring terms, and the posting carries their pages and counts as packed arrays.
+for a block of neighbouring terms, and the posting carries their pages and slots as packed arrays.
 
 Whoosh neither flushes nor checks its files, so a volume's name holds their checksum, and a damaged
 one is never opened.
@@ -25,9 +25,10 @@ with warnings.catch_warnings():
     from whoosh.filedb.filestore import FileStorage
     from whoosh.formats import Format
 
-COUNT_BITS = 8
-"""An entry is a page's distance from the volume's start, shifted left by this, plus its count."""
-MOST_COUNT = (1 << COUNT_BITS) - 1
+from .terms import SLOTS
+
+# An entry is 32 bits: a page's distance from the volume's start, then a bit for each of its slots.
+FURTHEST_PAGE = (1 << (32 - SLOTS)) - 1
 
 _BLOCK_BYTES = 1500  # unpacking one takes less time than Whoosh takes to find it
 
@@ -49,7 +50,7 @@ class _Blocks(FieldType):
 
 
 def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> None:
-    """Writes each page's term counts. A page is given as its distance from the volume's start."""
+    """A page is given as its distance from the volume's start, and its terms' slots."""
     blocks = {max(block): pickle.dumps(block, 5) for block in _blocks(_inverted(pages))}
     index = _storage(folder).create_index(Schema(blocks=_Blocks(), lasts=STORED()))
     with index.writer(codec=W3Codec(compression=0), compound=False) as writer:
@@ -58,10 +59,10 @@ def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> Non
 
 def _inverted(pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> dict[bytes, "array[int]"]:
     inverted: dict[bytes, array[int]] = {}
-    for distance, counts in pages:
-        shifted = distance << COUNT_BITS
-        for term, count in counts.items():
-            entry = shifted + (count if count < MOST_COUNT else MOST_COUNT)
+    for distance, terms in pages:
+        shifted = distance << SLOTS
+        for term, slots in terms.items():
+            entry = shifted | slots
             if entries := inverted.get(term):
                 entries.append(entry)
             else:

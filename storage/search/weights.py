@@ -5,20 +5,26 @@ MOST_LITERALS = 4
 
 # The parts of `parseHeader`, and single characters of Chinese, say less than the whole.
 PART_OF_A_WORD = 0.4
+ASKING_WORD = 0.3
+FILE_TYPE = 0.1  # the name of a programming language, if files in that language are stored
 
 # Choosing pages.
 PAGES_AT_ONCE = 32  # ranking their lines takes about two milliseconds
 MOST_ROUNDS = 8
 PAGE_SATURATION = 0.9  # BM25's k1: a page with every term beats one that repeats a single term
+SHORT_LIST = 512  # pages
+TOGETHER = 1.0  # terms that stand together on a page, against terms that are merely on it
 MOST_PAGES_CHECKED_FOR_A_LITERAL = 4096
 
 # Scoring lines.
-SATURATION = 1.0  # BM25's k1
-LENGTH_EFFECT = 0.4  # BM25's b. A long line says more, so length is only partly held against it.
+SATURATION = 1.2  # BM25's k1
+LENGTH_EFFECT = 0.6  # BM25's b. A long line says more, so length is only partly held against it.
 LONGEST_COUNTED = 6.0  # times the usual length; a huge line must still be able to win
-# (reach in lines, weight): an answer follows its question, and a topic spans a passage.
-NEIGHBOURHOODS = ((2, 1.0), (10, 1.0))
-DEFINITION = 1.3  # where a name is defined, over where it is used
+BESIDE_LINES, BESIDE = 2, 1.0  # reach and weight: an answer follows its question
+PASSAGE_BYTES, PASSAGE = 1500, 1.25  # reach on each side, and weight: a topic spans a passage
+DEFINED_NAME = 2.0  # a word counts this often where a function or class is named by it
+LABELLED = 1.25  # a line that the sought speaker says, over one that only mentions them
+TELLING_BYTES, SHORTNESS = 60, 0.15  # a shorter line, such as "Yeah." or "}", tells less
 # A line that scores under this share of the best one is padding.
 FLOOR = 0.3
 

@@ -5,20 +5,21 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...storage import tokens
-from ...storage.search import lines
+from ...storage.search import stretches
 from ...storage.search.ranked import Hit, Ranking, Run
 from ...storage.store import Store
-from ..previews.logs.events import event_kind
-from ..previews.logs.recognition import is_log
+from ..loglines.events import event_kind
+from ..loglines.recognition import is_log
 from . import layout, wording
-from .layout import Result
-from .places import Places
+from .layout import Result, Row
+from .places import Place, Places
 
 # The best line may take this share of the budget, and each later one less, down to the least.
 _BEST_LINE_SHARE = 0.45
 _LEAST_LINE_TOKENS = 70
 _STRETCHES_OF_A_HUGE_LINE = 8
 _HUGE_LINE_STRETCH_TOKENS = 90
+_FUNCTIONS_IN_FULL = 2  # of the others, only the opening and the best line are shown
 _BESIDE = (-2, -1, 1, 2)
 _HEADING_TOKENS = 14  # with a short path; a longer one pushes out the last result
 
@@ -57,13 +58,13 @@ def choose(
 ) -> tuple[list[Result], int | None]:
     """The results that fill the room, and the offset of the next, if there is one."""
     events, places = _Events(), Places(store)
-    hits = _worth_showing(ranking, events)
+    hits = _worth_showing(ranking, events, places, room > 2 * _LEAST_LINE_TOKENS)
     if offset < 0:
         hits = iter(every := list(hits))
         offset = max(0, len(every) + offset)
     if (skipped := sum(1 for _ in itertools.islice(hits, offset))) and skipped < offset:
         raise wording.PastTheEndError("offset", offset, "the results", skipped - 1)
-    results, more = layout.fit(_results(hits, ranking, places, room), room)
+    results, more = layout.fit(_results(hits, ranking, room), room)
     if events.repeated:
         for _ in hits:  # to the end, for the counts
             pass
@@ -81,36 +82,49 @@ def _bare(result: Result) -> Result:
     return Result(result.file, result.row, result.context)
 
 
-def _worth_showing(ranking: Ranking, events: _Events) -> Iterator[Hit]:
+def _worth_showing(
+    ranking: Ranking, events: _Events, places: Places, with_context: bool
+) -> Iterator[tuple[Hit, list[Row]]]:
+    """Without repeats, stray neighbours, or more of a function than it takes to judge it."""
     matched: set[tuple[Run, int]] = set()
+    functions: dict[tuple[int, int], int] = {}
     for hit in ranking.hits():
         if not hit.good:
             if events.repeated:
                 events.is_repeat(hit)
-        elif hit.matches or any((hit.run, hit.index + n) in matched for n in _BESIDE):
-            if not events.is_repeat(hit):
-                if hit.matches:
-                    matched.add((hit.run, hit.index))
-                yield hit
+            continue
+        if not hit.matches and not any((hit.run, hit.index + n) in matched for n in _BESIDE):
+            continue
+        if events.is_repeat(hit):
+            continue
+        place = places.of(hit.run, hit.index) if hit.matches else Place()
+        in_full = True
+        if place.function:
+            key = (hit.run.file.id, place.function)
+            seen = key in functions
+            in_full = functions.setdefault(key, len(functions)) < _FUNCTIONS_IN_FULL
+            if seen and not in_full:
+                continue
+        if hit.matches and in_full:
+            matched.add((hit.run, hit.index))
+        yield hit, [*place.rows, *place.opening] if with_context else []
 
 
-def _results(hits: Iterator[Hit], ranking: Ranking, places: Places, room: int) -> Iterator[Result]:
-    for rank, hit in enumerate(hits, 1):
+def _results(
+    hits: Iterator[tuple[Hit, list[Row]]], ranking: Ranking, room: int
+) -> Iterator[Result]:
+    for rank, (hit, context) in enumerate(hits, 1):
         run = hit.run
         number, line = run.first_line + hit.index, run.lines[hit.index]
         allowed = max(int(room * _BEST_LINE_SHARE / rank**0.5), min(_LEAST_LINE_TOKENS, room // 3))
-        context = (
-            places.context(run, hit.index) if hit.matches and room > 2 * _LEAST_LINE_TOKENS else ()
-        )
-        if tokens.fits(line, allowed):
-            yield Result(run.file, layout.whole(number, line), context)
+        if row := layout.if_it_fits(number, line, allowed):
+            yield Result(run.file, row, context, matches=hit.matches)
             continue
         huge = not tokens.fits(line, 2 * room)
-        width = len(tokens.clip(line, min(allowed, _HUGE_LINE_STRETCH_TOKENS) if huge else allowed))
-        most = _STRETCHES_OF_A_HUGE_LINE if huge else 1
-        for column, focus in lines.best_stretches(line, ranking.sought, width, most):
-            shown = len(tokens.clip(line[column : column + width], allowed))
-            yield Result(run.file, layout.stretch(number, line, column, shown), context, focus)
+        allowed = min(allowed, _HUGE_LINE_STRETCH_TOKENS) if huge else allowed
+        width, most = len(tokens.clip(line, allowed)), _STRETCHES_OF_A_HUGE_LINE if huge else 1
+        for place in stretches.best(line, ranking.sought, width, most) if hit.matches else [0]:
+            yield Result(run.file, layout.around(number, line, place, allowed), context, place)
 
 
 def reply(store: Store, ranking: Ranking, offset: int, budget: int) -> str | None:

@@ -10,7 +10,7 @@ from ...storage.search.grep import Match
 from ...storage.search.ranked import Run
 from ...storage.store import File, Store
 from ...storage.text import one_line
-from ..previews.logs.events import event_kind
+from ..loglines.events import event_kind
 from . import layout, wording
 from .layout import Result
 from .places import Places
@@ -95,27 +95,19 @@ def _results(matches: Iterable[Match], places: Places, room: int) -> Iterator[Re
             run = run or Run(match.file, match.page.first_line, match.page.text)
             index = match.number - run.first_line
             line = run.lines[index]
-            context = places.context(run, index) if room > 2 * _LINE_TOKENS else ()
-            start, end = _span_in(line, match)
-            if tokens.fits(line, min(_LINE_TOKENS, room // 2)):
-                yield Result(run.file, layout.whole(match.number, line), context, start)
-                continue
-            allowed = min(_STRETCH_TOKENS, room // 3)
-            column = max(0, start - allowed) if end > 2 * allowed else 0
-            while not tokens.fits(line[column:start], allowed // 2):
-                column = (column + start + 1) // 2
-            width = len(tokens.clip(line[column : column + allowed * 8], allowed))
-            yield Result(
-                run.file, layout.stretch(match.number, line, column, width), context, start
-            )
+            context = places.of(run, index).rows if room > 2 * _LINE_TOKENS else ()
+            place = _place_in(line, match)
+            row = layout.if_it_fits(match.number, line, min(_LINE_TOKENS, room // 2))
+            row = row or layout.around(match.number, line, place, min(_STRETCH_TOKENS, room // 3))
+            yield Result(run.file, row, context, place)
 
 
-def _span_in(line: str, match: Match) -> tuple[int, int]:
-    """The match's place in the stored line, in which decoration may come before it."""
+def _place_in(line: str, match: Match) -> int:
+    """Where the match starts in the stored line, in which decoration may come before it."""
     before = len(match.line[: match.start].decode(errors="ignore"))
-    matched = match.line[match.start : match.end].decode(errors="ignore")
-    start = max(before, line.find(matched, before))
-    return start, start + len(matched)
+    return max(
+        before, line.find(match.line[match.start : match.end].decode(errors="ignore"), before)
+    )
 
 
 def _overview(tally: Tally, sample: Sequence[tuple[int, bytes]], room: int) -> list[str]:

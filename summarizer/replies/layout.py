@@ -27,6 +27,8 @@ class Result:
     context: Sequence[Row] = ()
     focus: int = 0
     """The offset of the match in its line."""
+    matches: bool = True
+    """False for a line that is shown only for what is beside it."""
     notes: list[str] = field(default_factory=list[str])
 
 
@@ -35,12 +37,31 @@ def whole(number: int, line: str) -> Row:
     return Row(number, 0, printable(shown).rstrip(), len(shown) < len(line.removesuffix("\r")))
 
 
+def if_it_fits(number: int, line: str, allowed: int) -> Row | None:
+    if len(line) > allowed * tokens.LONGEST_TOKEN:
+        return None
+    row = whole(number, line)
+    return row if tokens.fits(row.text, allowed) else None
+
+
 def stretch(number: int, line: str, column: int, width: int) -> Row:
     """`width` characters of a line from `column`, saying where to read on if that is not all."""
     row = whole(number, line[column : column + width])
     cut_after = column + width < len(line.rstrip("\r"))
     text = (wording.GAP if column else "") + row.text + (wording.GAP if cut_after else "")
     return Row(number, column, text + (wording.at_column(column + 1) if column else ""), row.hides)
+
+
+def around(number: int, line: str, place: int, allowed: int) -> Row:
+    """About `allowed` tokens of a line, with the character at `place` well inside."""
+    column = 0  # most lines say at their start who speaks or what they are about
+    if place > allowed * 8 or not tokens.fits(line[:place], allowed // 2):
+        column = max(0, place - allowed * 2)
+        while not tokens.fits(line[column:place], allowed // 3):
+            column += (place - column) // 4 + 1
+    return stretch(
+        number, line, column, len(tokens.clip(line[column : column + allowed * 16], allowed))
+    )
 
 
 def fit(results: Iterable[Result], room: int) -> tuple[list[Result], bool]:

@@ -1,22 +1,33 @@
 """Where a found line is: its function, heading, date, page, table header or JSON path."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ...storage.limits import MEGABYTE
 from ...storage.search.ranked import Run
 from ...storage.store import File, Store
 from ...storage.text import split_lines
 from .. import surroundings
+from ..documents.pages import MARKER
 from ..surroundings import landmarks
 from . import layout, wording
 from .layout import Result, Row
 
 _CONTEXT_WIDTH = 160
 _HEADER_WIDTH = 400
+_OPENING_LINES = 2
 # A JSON path takes one pass over all that comes before it.
 _LARGEST_WALKED_JSON = 16 * MEGABYTE
 _SHORT_RECORD = 300  # characters; a record that is shown whole needs no path
+
+
+class Place(NamedTuple):
+    rows: Sequence[Row] = ()
+    function: int | None = None
+    """The line that defines the function or class that it is in."""
+    opening: Sequence[Row] = ()
+    """The lines after that one, which usually say what it does."""
 
 
 class Places:
@@ -27,17 +38,28 @@ class Places:
         self._headers: dict[int, list[Row]] = {}
         self._longer: dict[Run, list[str]] = {}
 
-    def context(self, run: Run, index: int) -> list[Row]:
+    def of(self, run: Run, index: int) -> Place:
         if _is_among_rows(run.lines, index) and (header := self._header(run.file)):
-            return header
-        lines, first = run.lines, run.first_line
-        found = surroundings.surroundings(run.file.path, lines, index)
-        if not found and first > 1 and not _is_top_level(run.file, lines[index]):
+            return Place(header)
+        path, lines, first = run.file.path, run.lines, run.first_line
+        found = surroundings.surroundings(path, lines, index)
+        if first > 1 and _may_start_earlier(path, lines[index], [lines[n] for n in found]):
             lines = self._with_page_before(run)
             added = len(lines) - len(run.lines)
-            first -= added
-            found = surroundings.surroundings(run.file.path, lines, index + added)
-        return [layout.stretch(first + n, lines[n], 0, _CONTEXT_WIDTH) for n in found]
+            first, index = first - added, index + added
+            found = surroundings.surroundings(path, lines, index)
+
+        def rows(indexes: Iterable[int]) -> list[Row]:
+            return [layout.stretch(first + n, lines[n], 0, _CONTEXT_WIDTH) for n in indexes]
+
+        inner = next((n for n in (index, *found[-1:]) if landmarks.is_definition(lines[n])), None)
+        if inner is None:
+            return Place(rows(found))
+        opening = range(inner + 1, min(inner + 1 + _OPENING_LINES, len(lines)))
+        indented = itertools.takewhile(lambda n: lines[n][:1].isspace(), opening)
+        return Place(
+            rows(found), first + inner, rows(n for n in indented if n != index and lines[n].strip())
+        )
 
     def _with_page_before(self, run: Run) -> list[str]:
         if run not in self._longer:
@@ -57,7 +79,7 @@ class Places:
         """Notes the path of each result that is inside JSON. Returns whether there was any."""
         inside: dict[File, list[Result]] = {}
         for result in results:
-            if _may_be_inside_json(result):
+            if result.matches and _may_be_inside_json(result):
                 inside.setdefault(result.file, []).append(result)
         noted = False
         for file, found in inside.items():
@@ -73,8 +95,11 @@ class Places:
         return noted
 
 
-def _is_top_level(file: File, line: str) -> bool:
-    return landmarks.suffix(file.path) in landmarks.SOURCE_SUFFIXES and not line[:1].isspace()
+def _may_start_earlier(path: str, line: str, found: Sequence[str]) -> bool:
+    suffix = landmarks.suffix(path)
+    if suffix in ("pdf", "docx"):
+        return not any(map(MARKER.match, found))
+    return not found and (suffix not in landmarks.SOURCE_SUFFIXES or line[:1].isspace())
 
 
 def _is_among_rows(lines: Sequence[str], index: int) -> bool:

@@ -92,6 +92,7 @@ def listed(path: str, lines: int, version: int, date: str, title: str) -> str:
 KINDS = "By kind (# varies):"
 FILES = "By file:"
 IN_ORDER = "In order:"
+SHARED_STARTS = "An indented line continues the one above that is indented less; 1× unless marked:"
 FOR_THE_LINES = "For the lines themselves, write groups as (?:…)."
 
 
@@ -112,6 +113,10 @@ def captures_heading(heading: str, distinct: int) -> str:
 
 def counted(count: int, what: str, line: int | None = None) -> str:
     return f"{count}× {what}" + (f" (line {line})" if line else "")
+
+
+def branch(text: str, count: int) -> str:
+    return (text or "(itself)") + (f" ({count}×)" if count > 1 else "")
 
 
 def uncounted(kinds: int, lines: int) -> str:
