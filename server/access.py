@@ -69,7 +69,7 @@ def permitted(file: str | Path, project: Path | None, allowed: Sequence[Path]) -
 
 
 def read(path: Path) -> bytes:
-    """A file's bytes. One past the limit is refused by its size, or, if it has none, on reaching it."""
+    """A file's bytes. Past the limit it is refused by its size; a pipe, on reaching it."""
     try:
         if path.stat().st_size <= limits.FILE_BYTES:
             data = path.read_bytes() if path.is_file() else _opening(path, limits.FILE_BYTES + 1)

@@ -65,8 +65,8 @@ NEXT_RESOURCE = "Next: {uri}"
 HAND_OVER_DESCRIPTION = "Save this conversation's state so that another can take it over"
 HAND_OVER = """\
 Hand this work over. Call the ctxfs tool summarize_transcript{session} with notes that give, in \
-short sentences: what I asked for, the rules I set, each decision with its owner, exact numbers and \
-reason, what is done, what failed, and the next steps. Then show me how to resume."""
+short sentences: what I asked for, the rules I set, each decision with its owner, exact numbers \
+and reason, what is done, what failed, and the next steps. Then show me how to resume."""
 HAND_OVER_SESSION = ", session={session},"
 RESUME_DESCRIPTION = "Continue from a saved conversation"
 RESUME = """\
@@ -124,8 +124,8 @@ class OutsideError(CtxfsError):
     def __init__(self, file: str, roots: Sequence[Path]) -> None:
         where = f"is outside {_folders(roots)}" if roots else "is in no allowed folder: none is set"
         super().__init__(
-            f"{file[:200]!r} {where}. The user can allow its folder with `ctxfs serve --allow DIR`, "
-            "or store it with `ctxfs offload FILE`."
+            f"{file[:200]!r} {where}. The user can allow its folder with "
+            "`ctxfs serve --allow DIR`, or store it with `ctxfs offload FILE`."
         )
 
 

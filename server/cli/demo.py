@@ -138,11 +138,11 @@ def _test_log() -> Iterator[str]:
     yield f"{' test session starts ':=^80}\ncollected {_TESTS} items\n"
     for n in range(1, _TESTS + 1):
         area = choose(["invoices", "ledger", "payments", "reports", "customers"])
-        test = f"{choose(['creates', 'rejects', 'rounds', 'exports'])}_{choose(['draft', 'total', 'batch'])}"
+        verb, noun = choose(["creates", "rejects", "rounds"]), choose(["draft", "total", "batch"])
         if n == _TESTS // 3:
             yield "tests/test_refunds.py::test_refund_keeps_cents FAILED"
         else:
-            yield f"tests/test_{area}.py::test_{test}[{n}] PASSED [{n / _TESTS:4.0%}]"
+            yield f"tests/test_{area}.py::test_{verb}_{noun}[{n}] PASSED [{n / _TESTS:4.0%}]"
         if n == _TESTS // 2:
             yield "note: the tax rate cache expired mid-run and was reloaded from rates-2026.csv"
     yield _FAILURE

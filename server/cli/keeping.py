@@ -33,9 +33,7 @@ def stats(place: Place, as_json: bool) -> None:
             json.dumps({**totals, "saved": saved, "usage": list(map(dataclasses.asdict, history))})
         )
         return
-    show(
-        f"Workspace {workspace.name}: {plural(len(files), 'file')}, {size / MEGABYTE:.1f} MB of text"
-    )
+    show(f"Workspace {workspace.name}: {plural(len(files), 'file')}, {size / MEGABYTE:.1f} MB")
     show(f"Data folder: {workspace.folder}")
     if history:
         show(_table("tool", history, lambda row: row.tool))

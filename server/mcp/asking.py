@@ -32,7 +32,7 @@ _HOST_MODEL_WINDOW = 64_000  # hosts do not say; their models all have at least 
 
 
 class Unanswered(BaseException):
-    """Ends the call until the client answers. Like cancellation it is no fault, so no `Exception`."""
+    """Ends the call until the client answers. Like cancellation, it is no fault to be caught."""
 
     def __init__(self, result: types.InputRequiredResult) -> None:
         self.result = result

@@ -60,7 +60,7 @@ async def listen(
         await tasks.start(_watch, store, bus.publish)
         result = await ListenHandler(bus)(context, params)
         tasks.cancel_scope.cancel()
-    return result
+    return result  # pyright: ignore[reportPossiblyUnboundVariable]
 
 
 class Subscriber:

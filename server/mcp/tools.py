@@ -99,7 +99,7 @@ def _meant(model: type[pydantic.BaseModel], given: Mapping[str, object]) -> dict
 
 
 def call(ctxfs: Ctxfs, tool: str, arguments: Mapping[str, Any]) -> str:
-    reply = getattr(ctxfs, tool)(**arguments)
+    reply: object = getattr(ctxfs, tool)(**arguments)
     if isinstance(reply, str):
         return reply
     fields = {name: value for name, value in vars(reply).items() if value is not None}

@@ -1,0 +1,71 @@
+import pytest
+
+from ctxfs.storage import content, tokens, usage
+from ctxfs.storage.errors import CtxfsError
+from ctxfs.summarizer import offloading, policy
+
+LONG = "".join(f"entry number {n} went well\n" for n in range(1500))
+
+
+def offload(store, text, **options):
+    return offloading.offload(store, content.from_text(text), **options)
+
+
+@pytest.mark.parametrize(
+    "text", [LONG, "x" * 300_000, " " * 1_000_000, "\n" * 9000, "", "🙂" * 9000], ids=len
+)
+def test_a_stand_in_is_small_stable_and_leads_to_the_text(store, text):
+    stand_in = offload(store, text)
+    assert tokens.count(stand_in.text) <= 500
+    assert store.text(store.get(stand_in.text.split()[1])) == text
+    assert offload(store, text).text == stand_in.text
+
+
+def test_the_focus_chooses_the_lines(store):
+    text = f"{LONG}the invoice was rounded down\n{LONG}"
+    assert "1501: the invoice was rounded down" in offload(store, text, focus="rounding").text
+    assert "No line matches the focus" in offload(store, text, focus="zeppelin").text
+
+
+def test_a_note_gets_one_line_which_says_where_the_old_text_is(store):
+    offloading.save_note(store, content.from_text("one"), "/notes/plan.md")
+    reply = offloading.save_note(store, content.from_text("two"), "/notes/plan.md")
+    assert (
+        reply
+        == "[ctxfs] /notes/plan.md saved: 1 line; the earlier text is kept as /notes/plan.md@1"
+    )
+
+
+def test_what_a_stand_in_points_to_cannot_be_rewritten(store):
+    for path in (offload(store, LONG).file.path, "/transcripts/talk.md"):
+        with pytest.raises(CtxfsError, match="written by ctxfs alone"):
+            offload(store, "other", path=path)
+
+
+def test_undecodable_bytes_are_owned_up_to(store):
+    stand_in = offloading.offload(store, offloading.read(b"caf\xe9\n"))
+    assert "1 byte not decodable" in stand_in.text
+    assert store.original(stand_in.file) == b"caf\xe9\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments", "large"),
+    [
+        (LONG, "Bash", {"command": "pytest"}, True),
+        (LONG[:9000], "Bash", {}, False),
+        ("0 " * 2100, "Bash", {}, True),
+        (LONG, "Read", {"file_path": "a.py"}, False),
+        (LONG, "shell", {"command": ["bash", "-lc", "sed -n 1,900p a.py"]}, False),
+        (LONG, "Bash", {"command": "cat a.py && pytest"}, True),
+        (LONG * 2, "read_text_file", {}, True),
+        (LONG * 2, "mcp__ctxfs__read_file", {}, False),
+        (LONG * 2, "Bash", {"command": "ctxfs cat /outputs/a.log"}, False),
+        ("[ctxfs] /a.log lines 1-9 of 9\n" + LONG * 2, "search", {}, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_policy_spares_small_results_file_reads_and_its_own_replies(
+    store, text, tool, arguments, large
+):
+    assert (policy.stand_in_for(store, text, tool, arguments) is not None) == large
+    assert any(row.kept_out > 3000 for row in usage.history(store)) == large
