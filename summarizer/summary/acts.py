@@ -108,7 +108,7 @@ def accepts(offer: Sequence[Sentence], reply: Sequence[Sentence]) -> bool:
     start = " ".join(reply[0].text.split()[:_SHORT])
     if english.DISSENT.within(start) or (reply[0].asks and not english.ASSENT.opening(start)):
         return False
-    if any(map(_hands_over, reply[:2])):
+    if any(map(_hands_over, reply[:2])) or any(map(_is_bare_assent, reply[1:2])):
         return True
     text = " ".join(offered)
     if english.ASSENT.within(start):
@@ -116,6 +116,10 @@ def accepts(offer: Sequence[Sentence], reply: Sequence[Sentence]) -> bool:
         return is_owned or is_concrete(text) or english.DECIDING.within(text)
     repeated = information.topics(start).keys() & information.topics(text).keys()
     return bool(repeated) and english.CHOOSING.within(start) and not english.UNDECIDED.within(start)
+
+
+def _is_bare_assent(sentence: Sentence) -> bool:
+    return sentence.text.lower().rstrip(".!") in english.PLAIN_YES
 
 
 def _hands_over(sentence: Sentence) -> bool:
@@ -139,7 +143,8 @@ def answer_length(reply: Sequence[Sentence], is_accepted: bool) -> int:
     length = 0
     for n, sentence in enumerate(reply[:_REPLY_SENTENCES]):
         bare = prose.without(sentence.text, english.FILLER)
-        if sentence.asks or sentence.text.endswith(":") or (n and opens_topic(sentence)):
+        turns_away = n and opens_topic(Sentence(bare, 0))
+        if sentence.asks or sentence.text.endswith(":") or turns_away:
             break
         named = information.names(bare)
         is_owner = is_accepted and (_may_name_owner(sentence) or (not n and assigns(bare)))

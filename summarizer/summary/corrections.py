@@ -4,6 +4,7 @@ Where the user names the old value as given up, the row reads "new (was old)". W
 only likely, both stay, and the newer is marked.
 """
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from .threads import Piece, Thread
 
 _SHARED_TOPICS = 0.4  # the rarity that a change must share with a decision to be about it
 _SHARED_AROUND = 1.2  # or with its reasons
+_RECALLED = 100  # threads that a change is compared with, which keeps the time linear
+_LONGEST_ROW = 20  # pieces
 _DATE = "date"  # the unit of any day of any month
 _FIGURE_ALONE = 9  # telling words that it takes to name a subject and its old and new figures
 
@@ -44,13 +47,23 @@ def corrected(threads: Sequence[Thread]) -> list[Thread]:
     kept: list[Thread] = []
     outdated: list[tuple[str, bool]] = []
     for thread in threads:
-        earlier = [t for t in kept if t.standing != "said"] if thread.changes else []
+        earlier = _open_to_change(kept) if thread.changes or _compares(thread) else []
         text = thread.text
         if earlier and (old := _amend_figure(thread, earlier) or _amend_choice(thread, earlier)):
             outdated.append((old, _is_given_up(old, text)))
         else:
             kept.append(thread)
     return [thread for thread in kept if not any(_dwells_on(thread, *old) for old in outdated)]
+
+
+def _compares(thread: Thread) -> bool:
+    """Two figures for one thing may be the old and the new, whatever words are around them."""
+    figures = [figure for figure in _figures(thread) if figure.piece.by_user]
+    return any(one.is_rival(other) for one, other in itertools.pairwise(figures))
+
+
+def _open_to_change(kept: Sequence[Thread]) -> list[Thread]:
+    return [t for t in kept if t.standing != "said" and len(t.pieces) < _LONGEST_ROW][-_RECALLED:]
 
 
 def _dwells_on(thread: Thread, old: str, is_sure: bool) -> bool:

@@ -29,6 +29,7 @@ _LENGTH = 10  # tokens added to each clause's cost, so that a scrap does not out
 # Factors for a clause.
 _REPEATED = 0.5  # a word that an earlier clause has
 _BEST_REASON = 1.6  # one reason for every decision comes before a second for any
+_AFTER_DECISIONS = 0.7  # with little room, more decisions serve better: a reason can be looked up
 _CHATTER = 0.6  # talk about the speakers themselves
 _UNDECIDED = 0.4
 
@@ -84,7 +85,8 @@ def _ranked(thread: Thread, row: int, seen: set[bytes]) -> Iterator[tuple[float,
     core = _core(thread)
     best = max(rates)
     for n, piece in enumerate(pieces):
-        rates[n] = best if n in core else min(rates[n], rates[n - 1] if piece.joint else best)
+        rate = best if _names_owner(piece) else min(rates[n], best * _AFTER_DECISIONS)
+        rates[n] = best if n in core else min(rate, rates[n - 1] if piece.joint else best)
     # The newest of the core goes first: an old value must never be shown without the new.
     for n in sorted(range(len(pieces)), key=lambda n: -pieces[n].line if n in core else 0):
         text = texts[n]

@@ -43,6 +43,7 @@ _YES = (
     rf"|(?:{_PRAISE})(?: (?:enough|idea|plan|call|by me))?(?! (?!and |let|then|go |do )\w)"
 )
 ASSENT = Cue(rf"{_YES}|decided|(?:like|lock|ship|go with) (?:it|that)")
+PLAIN_YES = ("yes", "agreed", "approved", "do it")
 CHOOSING = Cue(r"go(?:ing)? (?:with|for)|let's|let us|use|we'll")
 DISSENT = Cue(
     r"no(?=[,.!]|$)|nope|nah|not (?:now|yet|really|sure|today)|rather not|let's not|disagree"
@@ -128,6 +129,10 @@ EXPLAINING = Cue(
 )
 
 # The course of a conversation.
+ASKING = Cue(
+    r"(?:is|are|should|shall|does) (?:it|we|you|i|there|the)|do (?:we|you|i)"
+    r"|(?:what|how|who|where|why) (?:do|does|would|should|about|if)"
+)
 CHATTER = Cue(r"i|i'm|i've|me|my|you|you're|you've|thanks?|sorry|he|she|he's|she's|his")
 NARRATING = Cue(r"let me|let's|(?:i|we)(?:'ll| will| need to|'m going to)|^now|^next|^first")
 NEW_TOPIC = Cue(

@@ -16,7 +16,7 @@ _COMMON_RANK = 30_000  # below it, a word that mostly has a capital is one that 
 _RARE_RANK = 100_000
 _TELLING = 0.2  # the rarity from which a word says what a sentence is about
 _SHORTEST_NAME = 3  # letters, unless a capital shows it to be one
-_REMEMBERED = 512  # clauses; several questions are asked of each in turn
+_REMEMBERED = 2048  # clauses; several questions are asked of each in turn
 
 _CAPITALISED = re.compile(r"(?<=[^.!?] )(?<!^\W )[A-Z]\w{1,60}(?:['’]\w+)?")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d]\w{0,60}(?:['’]\w+)?")

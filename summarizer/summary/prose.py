@@ -34,7 +34,8 @@ class Sentence:
 
     @property
     def asks(self) -> bool:
-        return self.text.endswith(("?", "？", "?!"))
+        is_unmarked = self.text[-1:].isalnum() and bool(english.ASKING.opening(self.text))
+        return is_unmarked or self.text.endswith(("?", "？", "?!"))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from .steps import Step
 from .tasks import Task, lists
 
 _PURPOSE_TOKENS = 28
+_LONGEST_LIST = 100  # tasks that are looked through for the one in progress
 _REACH = 2000  # characters; a longer message is a report, not a lead-in
 
 
@@ -31,7 +32,9 @@ def agenda(steps: Sequence[Step]) -> Agenda:
     tasks: Sequence[Task] = ()
     in_progress: list[tuple[int, str]] = []
     for line, tasks in lists(steps):
-        in_progress.append((line, next((t.text for t in tasks if t.status == "in_progress"), "")))
+        in_progress.append(
+            (line, next((t.text for t in tasks[-_LONGEST_LIST:] if t.status == "in_progress"), ""))
+        )
     return Agenda(tasks, in_progress)
 
 

@@ -117,3 +117,11 @@ def test_a_decision_is_found_amid_hours_of_chatter(chat):
             chat.talk("We'll lease 4 forklifts from Linde, and Svetlana owns it.", "Noted.")
         chat.talk("it is still raining here and the cat is asleep", "that sounds peaceful")
     assert any("4 forklifts from Linde" in row for row in chat.section("Decisions", 300))
+
+
+def test_two_figures_for_one_thing_are_a_change_without_any_cue(chat):
+    chat.talk("We'll build five docks.", "Noted.", *ASIDE)
+    chat.talk("Five docks won't fit. It's four docks.", "Noted.")
+    assert chat.section("Decisions") == [
+        "Build five docks. Later: It's four docks. Five docks won't fit"
+    ]
