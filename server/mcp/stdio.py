@@ -1,7 +1,7 @@
 """Serving one host over standard input and output."""
 
-import importlib
 import functools
+import importlib
 import io
 import re
 import sys
@@ -12,6 +12,7 @@ from pathlib import Path
 import anyio
 import anyio.to_thread
 import mcp_types as types
+import pydantic_core
 from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
@@ -74,8 +75,18 @@ def _warm_up() -> None:
     tokens.encoding()
 
 
+def _nests_too_deeply(line: bytes) -> bool:
+    """The SDK would only say "Parse error". Messages are the one argument that nests."""
+    try:
+        if b'"messages"' in line:
+            pydantic_core.from_json(line)
+    except ValueError as error:
+        return "recursion limit" in str(error)
+    return False
+
+
 class _Requests(anyio.AsyncFile[str]):
-    """Standard input for the SDK, which by itself neither limits a line nor takes a lone surrogate."""
+    """Standard input for the SDK, which neither limits a line nor takes a lone surrogate."""
 
     reply: Callable[[SessionMessage], Awaitable[None]]
 
@@ -87,11 +98,14 @@ class _Requests(anyio.AsyncFile[str]):
         while line := await anyio.to_thread.run_sync(self._wire.readline, limits.REQUEST_BYTES + 1):
             if len(line) > limits.REQUEST_BYTES:
                 end = await anyio.to_thread.run_sync(self._skip_rest, line[-_EDGE:])
-                await self._refuse(line[:_EDGE], end)
+                await self._refuse(line[:_EDGE], end, wording.REQUEST_TOO_LARGE)
                 continue
             if b"\\ud" in line or b"\\uD" in line:
                 # JavaScript hosts send half an emoji when they cut a string.
                 line = _SURROGATE_ESCAPE.sub(lambda m: b"\\ufffd" if m[1] else m[0], line)
+            if _nests_too_deeply(line):
+                await self._refuse(line[:_EDGE], line[-_EDGE:], wording.REQUEST_TOO_DEEP)
+                continue
             yield line.decode(errors="replace")
             if b'"tools/list"' in line[:_EDGE]:
                 threading.Timer(_SECONDS_TO_ANSWER, _warm_up).start()
@@ -101,8 +115,8 @@ class _Requests(anyio.AsyncFile[str]):
             end = (end + more)[-_EDGE:]
         return end
 
-    async def _refuse(self, start: bytes, end: bytes) -> None:
+    async def _refuse(self, start: bytes, end: bytes, why: str) -> None:
         found = _ID.search(start.partition(b'"params"')[0]) or [None, *_ID.finditer(end)][-1]
         request = None if not found else int(found[1]) if found[1] else found[2].decode()
-        error = types.ErrorData(code=types.INVALID_REQUEST, message=wording.REQUEST_TOO_LARGE)
+        error = types.ErrorData(code=types.INVALID_REQUEST, message=why)
         await self.reply(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=request, error=error)))
