@@ -1,11 +1,13 @@
 """The model that answers questions and calls the tools, behind the user's own endpoint."""
 
 import functools
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from ...storage.errors import CtxfsError
-from ..formats.values import Record
+from ...storage.text import encodable
+from ..formats.values import Record, dump
 from ..summary import ModelError, Prompt, Writer, endpoint
 from ..summary import wording as causes
 from . import wording
@@ -33,7 +35,8 @@ def _next_message(
     import openai
 
     # Providers refuse a field that they do not know, and thoughts of another model.
-    sent: Any = [{k: v for k, v in m.items() if k != "reasoning_content"} for m in messages]
+    known = [{k: v for k, v in m.items() if k != "reasoning_content"} for m in messages]
+    sent = json.loads(encodable(dump(known)))
     offered: Any = tools or openai.omit
     headers = functools.partial(endpoint._set_headers, address.key)  # pyright: ignore[reportPrivateUsage]
     http = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [headers]})

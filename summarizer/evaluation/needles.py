@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...storage import progress
+from ...storage import progress, tokens
 from .. import policy
 from ..messages import Message
 from . import chat, wording
@@ -17,11 +17,8 @@ from .runs import Question, Run
 from .strategies import SLIDING_MESSAGES, Strategy, started
 
 _NEEDLES = 3
-_LINE_TOKENS = 15  # about; it only sizes the haystacks
-_SHORT_LINES = 60  # more than a summary would keep, and far less than gets a stand-in
-_LONG_LINES = 2 * policy.LARGE_RESULT_TOKENS // _LINE_TOKENS
 _ENDLESS_WINDOW = 10**9
-_SMALLEST_RUN = 1000  # tokens; a window made from less would have no room for the tool list
+_SMALLEST_RUN = 2000  # tokens; a window made from less would have no room for a haystack
 # In sizes of the run. The window overflows, and is half empty once the argument is a pointer.
 _ARGUMENT, _WINDOW_FOR_POINTERS = 4, 3
 
@@ -74,11 +71,13 @@ class _Facts:
             for name, code in self._needles.items()
         ]
 
-    def hay(self, lines: int, needles: bool) -> str:
-        facts = [(self._random.choice(self._others), self._code()) for _ in range(lines)]
-        for needle in self._needles.items() if needles else ():
-            facts.insert(self._random.randrange(lines // 4, lines * 3 // 4), needle)
-        return "\n".join(wording.NEEDLE.format(name=name, code=code) for name, code in facts)
+    def haystack(self, padding: int = 0) -> str:
+        """Equally hard to search in every run, however many tokens of padding surround it."""
+        facts = [(name, self._code()) for name in self._others]
+        for needle in self._needles.items():
+            facts.insert(self._random.randrange(len(facts) // 4, len(facts) * 3 // 4), needle)
+        lines = (wording.NEEDLE.format(name=name, code=code) for name, code in facts)
+        return "\n".join([_padding(padding // 2), *lines, _padding(padding // 2)]).strip()
 
     def _code(self) -> str:
         return f"{self._random.getrandbits(32):08x}"
@@ -88,17 +87,21 @@ def _haystacks(facts: _Facts, run_tokens: int) -> list[_Haystack]:
     def exchange(content: str, reply: str) -> list[Message]:
         return chat.exchange("needle", wording.NEEDLE_TOOL, {"content": content}, reply)
 
-    lines = run_tokens * _ARGUMENT // _LINE_TOKENS
-    window = run_tokens * _WINDOW_FOR_POINTERS
-    told = [chat.said("assistant", facts.hay(_SHORT_LINES, True)), chat.said("user", wording.GO_ON)]
-    argument = exchange(facts.hay(lines, True), wording.DONE)
-    old_result = exchange(facts.hay(lines, False), facts.hay(_SHORT_LINES, True))
+    padding, window = run_tokens * _ARGUMENT, run_tokens * _WINDOW_FOR_POINTERS
+    told = [chat.said("assistant", facts.haystack()), chat.said("user", wording.GO_ON)]
+    large = facts.haystack(policy.LARGE_RESULT_TOKENS)
     return [
         _Haystack(wording.IN_MESSAGE, told, summarised=True),
-        _Haystack(wording.IN_ARGUMENT, argument, window),
-        _Haystack(wording.IN_OLD_RESULT, old_result, window),
-        _Haystack(wording.IN_LARGE_RESULT, exchange("", facts.hay(_LONG_LINES, True))),
+        _Haystack(wording.IN_ARGUMENT, exchange(facts.haystack(padding), wording.DONE), window),
+        _Haystack(wording.IN_OLD_RESULT, exchange(_padding(padding), facts.haystack()), window),
+        _Haystack(wording.IN_LARGE_RESULT, exchange("", large)),
     ]
+
+
+def _padding(size: int) -> str:
+    """At least this many tokens."""
+    lines = size // tokens.count(wording.PADDING.format(number=0))
+    return "\n".join(wording.PADDING.format(number=n) for n in range(lines))
 
 
 def _trial(

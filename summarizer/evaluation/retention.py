@@ -20,7 +20,8 @@ def absent(statements: Sequence[str], messages: Iterable[Message]) -> list[str]:
     missing = {statement: _pairs(statement) for statement in statements}
     for entry in (entry for message in messages for entry in message.entries):
         if missing and entry.kind not in ("call", "result"):
-            said = _pairs(entry.text) | {(word,) for word in _words(entry.text)}
+            words = _words(entry.text)
+            said = {*itertools.pairwise(words), *zip(words)}
             missing = {
                 statement: pairs
                 for statement, pairs in missing.items()
@@ -49,4 +50,4 @@ def _words(text: str) -> list[str]:
 
 def _pairs(text: str) -> set[tuple[str, ...]]:
     words = _words(text)
-    return set(itertools.pairwise(words)) or {(word,) for word in words}
+    return set(itertools.pairwise(words)) or set(zip(words))

@@ -81,7 +81,7 @@ def _trial(trial: Trial) -> str:
     return f"{trial.recovered}/{trial.left} recovered{stayed}\n({', '.join(trial.steps)})"
 
 
-def _percent(share: float | None) -> str:
+def percent(share: float | None) -> str:
     """Rounded down, so that 100% means all."""
     return wording.NOT_CHECKED if share is None else f"{int(share * 1000 + 1e-9) / 10:g}%"
 
@@ -108,13 +108,13 @@ def _answers(outcomes: Outcomes) -> list[Answer]:
 
 
 _MEASURES: dict[str, Callable[[Outcomes], str]] = {
-    "Keyword recall": lambda each: _percent(recall(each).keywords),
-    "Recall of reasons": lambda each: _percent(recall(each).reasons),
+    "Keyword recall": lambda each: percent(recall(each).keywords),
+    "Recall of reasons": lambda each: percent(recall(each).reasons),
     "Tokens a question": lambda each: _mean([a.tokens for a in _answers(each)]),
     "Latency a question": lambda each: _mean([a.seconds for a in _answers(each)], _time),
     "Summary build time": lambda each: _mean([s for o in each if (s := o.summary_seconds)], _time),
-    "Needle recall": lambda each: _percent(recall(each).needles),
-    "Recoverable text": lambda each: _mean([o.replay.recoverable for o in each], _percent),
+    "Needle recall": lambda each: percent(recall(each).needles),
+    "Recoverable text": lambda each: _mean([o.replay.recoverable for o in each], percent),
     "Compactions": _sum(lambda outcome: len(outcome.replay.events)),
     "Goal drift": _drift,
     "Read-backs": _sum(lambda outcome: outcome.replay.read_backs),
