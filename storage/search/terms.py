@@ -71,13 +71,18 @@ def terms_of(word: bytes) -> tuple[bytes, ...]:
         found = [*(text[n : n + 2] for n in range(len(text) - 1)), *text]
     elif not text or len(word) > _LONGEST_WORD:
         found = []
+    elif "_" in text:
+        pieces = (term for piece in word.split(b"_") for term in terms_of(piece))
+        return tuple(dict.fromkeys((text.lower().encode(), *pieces)))
+    elif text.isalpha() and (text.islower() or text.istitle()):
+        return (_stem(text.lower()).encode(),)
     elif _HASH.fullmatch(text.lower()):
         found = [text.lower(), text[:_SHORT_HASH].lower()]
     else:
-        found = [text, *text.split("_")]
-        if len(parts := _PART.findall(text)) - text.count("_") <= _MOST_PARTS:
-            found += [part for part in parts if len(part) > 1]
-        found = [_stem(part.lower()) for part in found if part]
+        parts = [part for part in _PART.findall(text) if len(part) > 1 and part != text]
+        parts = parts if len(parts) <= _MOST_PARTS else []
+        inner = (term for part in parts for term in terms_of(part.lower().encode()))
+        return tuple(dict.fromkeys((_stem(text.lower()).encode(), *inner)))
     return tuple(dict.fromkeys(term.encode() for term in found))
 
 

@@ -1,18 +1,16 @@
 """The reply to a ranked search: the best lines, each with what it needs to be used."""
 
 import itertools
-from collections import Counter
 from collections.abc import Iterator
 
 from ...storage import tokens
 from ...storage.search import stretches
 from ...storage.search.ranked import Hit, Ranking, Run
 from ...storage.store import Store
-from ..loglines.events import event_kind
-from ..loglines.recognition import is_log
 from . import layout, wording
 from .layout import Result, Row
-from .places import Place, Places
+from .places import Places
+from .repeats import Repeats
 
 # The best line may take this share of the budget, and each later one less, down to the least.
 _BEST_LINE_SHARE = 0.45
@@ -24,54 +22,25 @@ _BESIDE = (-2, -1, 1, 2)
 _HEADING_TOKENS = 14  # with a short path; a longer one pushes out the last result
 
 
-class _Events:
-    """Drops repeats of one log event, and counts them."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[tuple[int, str]] = Counter()
-        self._kinds: dict[tuple[int, int], str] = {}
-        self._logs: dict[Run, bool] = {}
-        self.repeated = False
-
-    def is_repeat(self, hit: Hit) -> bool:
-        run = hit.run
-        kind = event_kind(run.lines[hit.index])
-        if self._counts[run.file.id, kind] and self._is_log(run):
-            self._counts[run.file.id, kind] += hit.matches
-            self.repeated = True
-            return True
-        self._counts[run.file.id, kind] = 1
-        self._kinds[run.file.id, run.first_line + hit.index] = kind
-        return False
-
-    def times(self, result: Result) -> int:
-        return self._counts[result.file.id, self._kinds[result.file.id, result.row.number]]
-
-    def _is_log(self, run: Run) -> bool:
-        if run not in self._logs:
-            self._logs[run] = is_log(run.text)
-        return self._logs[run]
-
-
 def choose(
     store: Store, ranking: Ranking, offset: int, room: int
 ) -> tuple[list[Result], int | None]:
     """The results that fill the room, and the offset of the next, if there is one."""
-    events, places = _Events(), Places(store)
-    hits = _worth_showing(ranking, events, places, room > 2 * _LEAST_LINE_TOKENS)
+    repeats, places = Repeats(), Places(store)
+    hits = _worth_showing(ranking, repeats, places, room > 2 * _LEAST_LINE_TOKENS)
     if offset < 0:
         hits = iter(every := list(hits))
         offset = max(0, len(every) + offset)
     if (skipped := sum(1 for _ in itertools.islice(hits, offset))) and skipped < offset:
         raise wording.PastTheEndError("offset", offset, "the results", skipped - 1)
     results, more = layout.fit(_results(hits, ranking, room), room)
-    if events.repeated:
+    if repeats.any:
         for _ in hits:  # to the end, for the counts
             pass
         for result in results:
-            if (times := events.times(result)) > 1:
+            if (times := repeats.times(result.file.id, result.row.number)) > 1:
                 result.notes.append(wording.repeats(times, ranking.complete))
-    if places.add_json_paths(results) or events.repeated:
+    if places.add_json_paths(results) or repeats.any:
         noted, lost = layout.fit(results, room)
         results, more = (noted, more or lost) if noted else ([_bare(r) for r in results], more)
     taken = len({(result.file.id, result.row.number) for result in results})
@@ -83,21 +52,28 @@ def _bare(result: Result) -> Result:
 
 
 def _worth_showing(
-    ranking: Ranking, events: _Events, places: Places, with_context: bool
+    ranking: Ranking, repeats: Repeats, places: Places, with_context: bool
 ) -> Iterator[tuple[Hit, list[Row]]]:
     """Without repeats, stray neighbours, or more of a function than it takes to judge it."""
     matched: set[tuple[Run, int]] = set()
     functions: dict[tuple[int, int], int] = {}
     for hit in ranking.hits():
         if not hit.good:
-            if events.repeated:
-                events.is_repeat(hit)
+            if repeats.any:
+                repeats.absorb(hit)
             continue
-        if not hit.matches and not any((hit.run, hit.index + n) in matched for n in _BESIDE):
+        if not hit.matches:
+            beside = any((hit.run, hit.index + n) in matched for n in _BESIDE)
+            if beside and not (repeats.any and repeats.absorb(hit)):
+                yield hit, []
             continue
-        if events.is_repeat(hit):
+        # Once a log is known, most hits are repeats, and finding their place would be wasted.
+        known_log = repeats.any
+        if known_log and repeats.absorb(hit):
             continue
-        place = places.of(hit.run, hit.index) if hit.matches else Place()
+        place = places.of(hit.run, hit.index)
+        if not (known_log or place.function) and repeats.absorb(hit):
+            continue
         in_full = True
         if place.function:
             key = (hit.run.file.id, place.function)
@@ -105,7 +81,7 @@ def _worth_showing(
             in_full = functions.setdefault(key, len(functions)) < _FUNCTIONS_IN_FULL
             if seen and not in_full:
                 continue
-        if hit.matches and in_full:
+        if in_full:
             matched.add((hit.run, hit.index))
         yield hit, [*place.rows, *place.opening] if with_context else []
 

@@ -9,6 +9,8 @@ from ...storage.store import File
 from ...storage.text import printable, undecorated
 from . import wording
 
+_LEAST_OF_A_MATCH = 8  # characters
+
 
 class Row(NamedTuple):
     number: int
@@ -33,6 +35,8 @@ class Result:
 
 
 def whole(number: int, line: str) -> Row:
+    if line.isprintable() and "Z" not in line:  # most lines, and nothing to hide in them
+        return Row(number, 0, line.rstrip())
     shown = undecorated(line)
     return Row(number, 0, printable(shown).rstrip(), len(shown) < len(line.removesuffix("\r")))
 
@@ -47,6 +51,8 @@ def if_it_fits(number: int, line: str, allowed: int) -> Row | None:
 def stretch(number: int, line: str, column: int, width: int) -> Row:
     """`width` characters of a line from `column`, saying where to read on if that is not all."""
     row = whole(number, line[column : column + width])
+    if not column and len(line) <= width:
+        return row
     cut_after = column + width < len(line.rstrip("\r"))
     text = (wording.GAP if column else "") + row.text + (wording.GAP if cut_after else "")
     return Row(number, column, text + (wording.at_column(column + 1) if column else ""), row.hides)
@@ -59,9 +65,8 @@ def around(number: int, line: str, place: int, allowed: int) -> Row:
         column = max(0, place - allowed * 2)
         while not tokens.fits(line[column:place], allowed // 3):
             column += (place - column) // 4 + 1
-    return stretch(
-        number, line, column, len(tokens.clip(line[column : column + allowed * 16], allowed))
-    )
+    width = len(tokens.clip(line[column : column + allowed * 16], allowed))
+    return stretch(number, line, column, max(width, place - column + _LEAST_OF_A_MATCH))
 
 
 def fit(results: Iterable[Result], room: int) -> tuple[list[Result], bool]:

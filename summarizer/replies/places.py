@@ -1,6 +1,7 @@
 """Where a found line is: its function, heading, date, page, table header or JSON path."""
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ..surroundings import landmarks
 from . import layout, wording
 from .layout import Result, Row
 
+_DELIMITER = re.compile(r"[\t;,|]")
 _CONTEXT_WIDTH = 160
 _HEADER_WIDTH = 400
 _OPENING_LINES = 2
@@ -99,14 +101,17 @@ def _may_start_earlier(path: str, line: str, found: Sequence[str]) -> bool:
     suffix = landmarks.suffix(path)
     if suffix in ("pdf", "docx"):
         return not any(map(MARKER.match, found))
-    return not found and (suffix not in landmarks.SOURCE_SUFFIXES or line[:1].isspace())
+    if found or line[:1].isspace():
+        return not found
+    return suffix not in landmarks.SOURCE_SUFFIXES and not landmarks.is_definition(line)
 
 
 def _is_among_rows(lines: Sequence[str], index: int) -> bool:
     """Cheap, so that most files are never examined for a header."""
     line, other = lines[index], lines[index - 1]
-    return any(0 < line.count(mark) <= other.count(mark) * 2 for mark in "\t;,|") and (
-        line.count(" ") < 4 * sum(map(line.count, "\t;,|")) or '"' in line
+    marks, others = (len(_DELIMITER.findall(text, 0, _HEADER_WIDTH)) for text in (line, other))
+    return 0 < marks <= 2 * others and (
+        '"' in line or line.count(" ", 0, _HEADER_WIDTH) < 4 * marks
     )
 
 

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice
 
 from ..documents.pages import MARKER
 from . import landmarks
@@ -21,7 +21,7 @@ _SECTION = (
 )
 # A date that heads entries has a line almost to itself. One with seconds is a log's timestamp.
 _DATE_LINE = r"(?=[^0-9]{0,60}+[0-9])(?!.{65})(?=.*[0-9]{4})(?!.*\d:\d\d:\d\d).*[^.?!]$"
-_PLAIN_LANDMARK = re.compile(rf"(?P<section>{_SECTION})|{_DATE_LINE}")
+_PLAIN_LANDMARK = re.compile(rf"(?! {{4}}|\t)(?:(?P<section>{_SECTION})|{_DATE_LINE})")
 _WORD = re.compile(r"\b(?!(?:am|pm|at|on|of)\b)[^\W\d]{2,}", re.IGNORECASE)
 _WORDS_BESIDE_A_DATE = 2
 
@@ -41,14 +41,19 @@ def surroundings(name: str, lines: Sequence[str], index: int) -> list[int]:
     if suffix in landmarks.MARKDOWN_SUFFIXES:
         place = _heading(lines, index) or _section(lines, index)
     else:
-        place = _definitions(landmarks.is_definition, lines, index) or _section(lines, index)
+        place = _definitions(landmarks.is_definition, lines, index)
+        if place or landmarks.is_definition(lines[index]):
+            return place
+        place = _section(lines, index)
     # A page's marker is a section too, so without a place there is no page.
     return sorted({*place, *_nearest(MARKER.match, lines, index)}) if place else []
 
 
 def _upwards(matches: Callable[[str], object], lines: Sequence[str], start: int) -> Iterator[int]:
     """The matching lines from `start` up. The loop is in C, for it runs for every search hit."""
-    return compress(range(start, -1, -1), map(matches, reversed(lines[: start + 1])))
+    return compress(
+        range(start, -1, -1), map(matches, islice(reversed(lines), len(lines) - start - 1, None))
+    )
 
 
 def _nearest(matches: Callable[[str], object], lines: Sequence[str], index: int) -> list[int]:
@@ -72,7 +77,7 @@ def _definitions(defines: Callable[[str], object], lines: Sequence[str], index: 
 def _shallower_than(depth: int) -> re.Pattern[str]:
     """Not a comment, a label or the rest of a signature, whose indent says nothing of the block."""
     return re.compile(
-        rf"[ \t]{{0,{depth - 1}}}(?!(?:public|private|protected|out|done|fail|error):)[^\s)\]{{#/*]"
+        rf"[ \t]{{0,{depth - 1}}}+(?=[^\s)\]{{#/*])(?!(?:public|private|protected|out|done|fail|error):)"
     )
 
 
