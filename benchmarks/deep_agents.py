@@ -10,6 +10,7 @@ gives the rules of the comparison.
 import dataclasses
 import html
 import json
+import os
 import random
 import re
 import tempfile
@@ -34,6 +35,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from ctxfs.server.api import Ctxfs
 from ctxfs.server.langchain import CtxfsMiddleware
 from ctxfs.storage import tokens
+from ctxfs.storage.database import URL_VARIABLE
 from ctxfs.storage.text import decode
 from ctxfs.summarizer.evaluation import chat, read_backs, retention, runs
 from ctxfs.summarizer.evaluation.costs import Cost, Meter
@@ -292,6 +294,7 @@ def _plot(pairs: Sequence[tuple[Result, Result]], window: int, file: Path) -> No
 @click.option("--window", "windows", multiple=True, default=(32_000, 128_000), show_default=True)
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="An SVG to write.")
 def main(data: Path, windows: Sequence[int], plot: Path | None) -> None:
+    os.environ.pop(URL_VARIABLE, None)  # each store must go with its temporary folder
     files = sorted(data.glob("trajectories/*/*.json"))
     logs = sorted([*data.glob("logchunks/*.log"), *data.glob("logdx/*/raw.log")])
     plain = [runs.read(f"{file.parent.name}/{file.name}", file.read_bytes()) for file in files]

@@ -20,6 +20,7 @@ from .. import access
 from .terminal import progress_bar
 
 if TYPE_CHECKING:
+    from ...summarizer.evaluation.questions import Model
     from ...summarizer.evaluation.report import Report
     from ...summarizer.evaluation.runs import Run
     from ...summarizer.evaluation.strategies import Configuration, Strategy
@@ -77,6 +78,13 @@ class _Choice:
 )
 @click.option("--model", metavar="NAME", help="A real model answers, and calls the tools.")
 @click.option("--model-url", metavar="URL", help="Its API.  [env: CTXFS_MODEL_URL]")
+@click.option(
+    "--answer-tokens",
+    type=click.IntRange(min=1),
+    default=2000,
+    show_default=True,
+    help="The most that the model may write, its reasoning included.",
+)
 @click.option("--seed", default=0, help="For the needles.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of tables.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a report.")
@@ -91,6 +99,7 @@ def evaluate(
     compare: Sequence[str],
     model: str | None,
     model_url: str | None,
+    answer_tokens: int,
     seed: int,
     as_json: bool,
     html: Path | None,
@@ -111,8 +120,9 @@ def evaluate(
     if html and html.exists() and any(map(html.samefile, filter(None, [*transcripts, questions]))):
         raise click.BadParameter("it would overwrite an input", param_hint="--html")
     choices = _choices(_Choice(**settings), compare)
+    runs = _runs(transcripts, questions)
     with progress_bar():
-        report = _measure(_runs(transcripts, questions), choices, model, model_url, seed)
+        report = _measure(runs, choices, _connected(model, model_url, answer_tokens), seed)
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=1))
     else:
@@ -157,20 +167,27 @@ def _runs(transcripts: Sequence[Path], questions: Path | None) -> list[Run]:
     return given or [runs.bundled(labels)]
 
 
+def _connected(
+    name: str | None, url: str | None, answer_tokens: int
+) -> tuple[Model, Writer] | None:
+    from ...summarizer.evaluation.model import connect
+
+    if not (name or url):
+        return None
+    url = url or os.environ.get("CTXFS_MODEL_URL")
+    if not (name and url):
+        raise CtxfsError(wording.NO_MODEL)
+    return connect({**os.environ, "CTXFS_MODEL": name, "CTXFS_MODEL_URL": url}, answer_tokens)
+
+
 def _measure(
-    runs: Sequence[Run], choices: dict[str, _Choice], name: str | None, url: str | None, seed: int
+    runs: Sequence[Run], choices: dict[str, _Choice], roles: tuple[Model, Writer] | None, seed: int
 ) -> Report:
     from ...summarizer.evaluation import comparison
-    from ...summarizer.evaluation.model import connect
     from ...summarizer.evaluation.report import Report
     from ...summarizer.evaluation.tools import list_size
 
-    url_set = url or os.environ.get("CTXFS_MODEL_URL")
-    if (name or url) and not (name and url_set):
-        raise CtxfsError(wording.NO_MODEL)
-    model = writer = None
-    if name and url_set:
-        model, writer = connect({**os.environ, "CTXFS_MODEL": name, "CTXFS_MODEL_URL": url_set})
+    model, writer = roles or (None, None)
     tools = toolbox()
     results = [
         comparison.compare(run, _strategies(run, choices, writer, tools), model, seed)

@@ -13,24 +13,25 @@ from ..summary import wording as causes
 from . import wording
 from .questions import Model
 
-_ANSWER_TOKENS = 2000  # a short answer, after the thoughts of a model that reasons first
 
-
-def connect(environment: Mapping[str, str]) -> tuple[Model, Writer]:
+def connect(environment: Mapping[str, str], answer_tokens: int) -> tuple[Model, Writer]:
     """The model that the variables name, in both its roles. Fails at once if it does not answer."""
     writer = endpoint.from_environment(environment)
     if writer is None:
         raise CtxfsError(wording.NO_MODEL)
     try:
-        writer.complete(Prompt(wording.READY, wording.GO_ON, _ANSWER_TOKENS))
+        writer.complete(Prompt(wording.READY, wording.GO_ON, answer_tokens))
     except ModelError as error:
         raise CtxfsError(wording.NO_ANSWER.format(model=writer.model, cause=error)) from None
     [address] = cast("functools.partial[str]", writer.complete).args
-    return functools.partial(_next_message, address), writer
+    return functools.partial(_next_message, address, answer_tokens), writer
 
 
 def _next_message(
-    address: endpoint.Endpoint, messages: Sequence[Record], tools: Sequence[Record]
+    address: endpoint.Endpoint,
+    answer_tokens: int,
+    messages: Sequence[Record],
+    tools: Sequence[Record],
 ) -> Record:
     import openai
 
@@ -48,7 +49,7 @@ def _next_message(
                 model=address.model,
                 messages=sent,
                 tools=offered,
-                max_completion_tokens=_ANSWER_TOKENS,
+                max_completion_tokens=answer_tokens,
             )
         message = reply.choices[0].message
         calls = [call.model_dump(exclude_none=True) for call in message.tool_calls or []]

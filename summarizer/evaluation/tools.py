@@ -1,6 +1,7 @@
 """The tools that bring text back, on a store that lasts for one measurement."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...storage import tokens
+from ...storage.database import URL_VARIABLE
 from ...storage.errors import CtxfsError
 from ...storage.search import shelf
 from ...storage.store import Store
@@ -60,5 +62,15 @@ def throwaway_store() -> Generator[Store]:
     with tempfile.TemporaryDirectory(prefix="ctxfs-eval-") as home:
         workspace = Workspace("evaluation", Path(home))
         # The lock keeps the indexer away, which would outlive the folder. Searches find the same.
-        with contextlib.closing(Store(workspace)) as store, shelf.lock(workspace):
+        with contextlib.closing(_local_store(workspace)) as store, shelf.lock(workspace):
             yield store
+
+
+def _local_store(workspace: Workspace) -> Store:
+    """Never in the user's PostgreSQL, where it would outlive its folder."""
+    url = os.environ.pop(URL_VARIABLE, None)
+    try:
+        return Store(workspace)
+    finally:
+        if url is not None:
+            os.environ[URL_VARIABLE] = url

@@ -67,6 +67,11 @@ def test_with_no_argument_it_says_what_it_measured_and_leaves_no_data(tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def test_the_users_database_is_not_used(talk):
+    result = CliRunner().invoke(ctxfs, ["eval", *talk], env={"CTXFS_DATABASE_URL": "unusable"})
+    assert result.exit_code == 0
+
+
 def test_low_recall_fails_after_the_results_are_printed(talk):
     result = evaluate(*talk, "--json", "--min-recall", "0.6")
     assert result.exit_code == 1
