@@ -113,6 +113,8 @@ REQUEST_TOO_LARGE = (
     f"The request is over the limit of {limits.REQUEST_BYTES // limits.MEGABYTE} MB. "
     "Use offload(file=…), or send it in parts."
 )
+NOT_JSON = "Parse error: a message is one line of JSON in UTF-8."
+NOT_A_REQUEST = "Invalid request: this is not JSON-RPC 2.0."
 REQUEST_TOO_DEEP = f"The request is over the limit of {limits.JSON_DEPTH} levels of JSON nesting."
 
 

@@ -10,6 +10,7 @@ import anyio.to_thread
 from ...storage import progress
 from ...storage.errors import CtxfsError
 from .. import faults, wording
+from . import warming
 from .asking import Context
 
 _T = TypeVar("_T")
@@ -32,6 +33,7 @@ async def in_thread(context: Context, work: Callable[[], _T]) -> _T:
 
     def watched() -> _T:
         try:
+            warming.ensure()
             with progress.watched_by(watch):
                 return work()
         except CtxfsError:
