@@ -244,7 +244,7 @@ def warm_up(load: Load) -> dict[str, float]:
             client.call(replica, "read_file")
             start = time.monotonic()
             client.call(replica, "search", query="password")
-            report["search_without_index_ms"] = round(1000 * (time.monotonic() - start))
+            report["first_search_ms"] = round(1000 * (time.monotonic() - start))
             wait_until(lambda process=replica.process: not psutil.Process(process.pid).children())
             report["seconds_to_index"] = round(time.monotonic() - start, 1)
     return report

@@ -1,7 +1,9 @@
 """With CTXFS_TEST_DATABASE_URL, every test and its subprocesses use that PostgreSQL server."""
 
 import os
+import runpy
 import secrets
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -59,6 +61,15 @@ def drop_schemas(url):
 def postgres(database_url):
     """For a test that is about PostgreSQL alone."""
     return database_url or pytest.skip("needs PostgreSQL: run scripts/postgres.py")
+
+
+@pytest.fixture
+def cluster(postgres, monkeypatch):
+    """A server of the test's own, which it may stop."""
+    script = runpy.run_path(Path(__file__).parents[1] / "scripts" / "postgres.py")
+    with script["throwaway"]() as started:
+        monkeypatch.setenv("CTXFS_DATABASE_URL", started.url)
+        yield started
 
 
 @pytest.fixture(autouse=True)

@@ -41,7 +41,7 @@ def workspace_of(scope: Scope) -> str:
 class Gate:
     def __init__(self, app: ASGIApp, tokens: Tokens, rules: Rules) -> None:
         self._app, self._tokens, self._rules = app, tokens, rules
-        hosts = [f"[{host}]" if ":" in host else host for host in rules.hosts]
+        hosts = [f"[{host}]" if host.count(":") > 1 else host for host in rules.hosts]
         hosts += [f"{host}:*" for host in hosts]
         origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
         self._names = TransportSecurityMiddleware(

@@ -112,6 +112,17 @@ def test_a_history_that_went_on_elsewhere_is_continued(here, there):
     assert [file.version for file in here.store.files("/")] == [3, 1]
 
 
+def test_a_workspace_moves_from_postgresql_to_sqlite_and_back(postgres, here, there, monkeypatch):
+    here.summarize_transcript(chat(6), session="fix")
+    command("export", "a.zip", "--workspace", "here")
+    with monkeypatch.context() as embedded:
+        embedded.delenv("CTXFS_DATABASE_URL")
+        command("import", "a.zip", "--workspace", "laptop")
+        command("export", "b.zip", "--workspace", "laptop")
+    command("import", "b.zip", "--workspace", "there")
+    assert everything(there) == everything(here)
+
+
 def test_an_export_never_replaces_a_file(here):
     Path("a.zip").write_text("mine")
     assert "it exists" in command("export", "a.zip", "--workspace", "here").stderr

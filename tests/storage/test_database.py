@@ -1,13 +1,11 @@
 """What must hold on either database, and what only PostgreSQL can get wrong."""
 
 import contextlib
-import runpy
 import socket
 import subprocess
 import sys
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -119,15 +117,6 @@ def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path):
     erasure.erase(one.store, [one.store.get("/secret")])
     assert "zyzzyva" not in other.search("word")
     assert not on_disk()
-
-
-@pytest.fixture
-def cluster(postgres, monkeypatch):
-    """A server of the test's own, which it may stop."""
-    script = runpy.run_path(Path(__file__).parents[2] / "scripts" / "postgres.py")
-    with script["throwaway"]() as started:
-        monkeypatch.setenv("CTXFS_DATABASE_URL", started.url)
-        yield started
 
 
 def test_a_restart_costs_neither_a_call_nor_the_index(cluster):

@@ -136,6 +136,19 @@ def test_tokens_are_created_listed_and_revoked(tokens):
     assert "No token has that id" in command("token", "revoke", token.id).stderr
 
 
+def test_a_replica_is_unhealthy_only_while_its_database_is_down(cluster, service, tokens, http):
+    request = service.request(tokens.create("red")[1], "resources/list")
+
+    def answers():
+        replies = http.get(service.url.replace("/mcp", "/health")), http.request(**request)
+        return [(reply.status_code, str(cluster.port) in reply.text) for reply in replies]
+
+    cluster.stop()
+    assert answers() == [(503, False)] * 2
+    cluster.start()
+    assert answers() == [(200, False)] * 2
+
+
 def test_two_replicas_lose_nothing_when_one_is_killed_or_the_database_crashes(postgres):
     run = subprocess.run(
         [sys.executable, "-m", "benchmarks.service", "--clients", "50", "--seconds", "2"],
