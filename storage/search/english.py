@@ -2,6 +2,8 @@
 
 import functools
 
+from .. import tokens
+
 FUNCTION_WORDS = frozenset(
     b"""a about after all also am an and any are as at be because been before being but by can could
     d did do does doing done for from had has have having he her here hers him his how i if in into
@@ -42,6 +44,11 @@ img, index idx, initialize init, integer int ints, length len, library lib libs,
 max, message msg, minimum min, number num, object obj, package pkg, parameter param params, password
 pwd passwd, previous prev, repository repo repos, request req, response resp, sequence seq, source
 src, string str, temporary tmp, text txt, value val vals, variable var vars"""
+
+
+def is_common(word: bytes) -> bool:
+    """o200k has a token for each common word, and so serves as a dictionary."""
+    return tokens.count(" " + word.decode().lower()) == 1
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """A word that is nowhere in the text gets the nearest term that is."""
 
-from . import terms, weights
+from . import english, terms, weights
 from .postings import Corpus, Postings
 from .question import Term
 
@@ -19,6 +19,8 @@ def correct(corpus: Corpus, found: dict[Term, Postings]) -> dict[str, str]:
         and term.word.isalpha()
         and term.text == terms.terms_of(term.word)[0]
         if len(term.word) >= weights.SHORTEST_CORRECTED
+        # A real word is taken at its word, unless that leaves nothing to look for.
+        if not (held and english.is_common(term.word))
     ]
     corrected: dict[str, str] = {}
     for term in missing[:_MOST_CORRECTED]:

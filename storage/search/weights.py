@@ -9,8 +9,8 @@ ASKING_WORD = 0.3
 FILE_TYPE = 0.1  # the name of a programming language, if files in that language are stored
 
 # Choosing pages.
-PAGES_AT_ONCE = 24  # four times as many find no more of the evidence
-MOST_ROUNDS = 12
+PAGES_AT_ONCE = 32  # fewer miss evidence in code; three times as many find no more
+MOST_ROUNDS = 8
 PAGE_SATURATION = 0.9  # BM25's k1: a page with every term beats one that repeats a single term
 SHORT_LIST = 512  # pages
 TOGETHER = 1.0  # terms that stand together on a page, against terms that are merely on it

@@ -53,6 +53,11 @@ def test_a_misspelling_is_owned_up_to(ctxfs):
     assert 'no "timeuot", took "timeout"' in ctxfs.search("timeuot")
 
 
+def test_a_real_word_is_not_taken_for_a_misspelling(ctxfs):
+    ctxfs.offload("I think the cache is warm\n", path="/t.txt")
+    assert "not found: things" in ctxfs.search("cache things")
+
+
 def test_no_match_says_so_and_shows_no_text(ctxfs):
     ctxfs.offload(FILLER, path="/t.txt")
     reply = ctxfs.search("zeppelin")
