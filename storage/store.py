@@ -4,6 +4,7 @@ A write is durable when it returns. A file's lines never change: writing its pat
 version, and appending only adds lines.
 """
 
+import codecs
 import dataclasses
 import time
 from collections.abc import Iterator, Mapping
@@ -58,7 +59,7 @@ class Store:
 
     def write(self, path: str, content: Content, title: str = "") -> File:
         """Stores a new version, unless the newest one already holds exactly this content."""
-        path, text = paths.writable(path), content.text.encode()
+        path, text = paths.writable(path), content.utf8
         original = content.original or b""
         if len(text) > limits.FILE_BYTES:
             raise TooLargeError("The text", limits.FILE_BYTES)
@@ -77,6 +78,7 @@ class Store:
     ) -> File:
         """Stores these very streams as the newest version of a writable path."""
         text = streams[Stream.TEXT]
+        streams = {**streams, Stream.ORIGINAL: _kept(streams.get(Stream.ORIGINAL, b""), text)}
         with self.writing():
             self.database.require_room(sum(map(len, streams.values())))
             outdated = self.database.run(
@@ -107,6 +109,11 @@ class Store:
                 *(size, count, now, file.id),
             )
         return dataclasses.replace(file, size=size, lines=count, written=now)
+
+    def set_title(self, file: File, title: str) -> File:
+        with self.writing():
+            self.database.run("UPDATE files SET title = ? WHERE id = ?", title, file.id)
+        return dataclasses.replace(file, title=title)
 
     def find(self, path: str) -> File | None:
         """The newest version of a path, or the one that `path@2` names."""
@@ -188,7 +195,10 @@ class Store:
             " WHERE file = ? AND links.stream = ? ORDER BY start",
             *(file.id, stream.value),
         )
-        return b"".join(body for (body,) in rows)
+        data = b"".join(body for (body,) in rows)
+        if stream is Stream.ORIGINAL and data == codecs.BOM_UTF8:
+            return data + self.stream(file, Stream.TEXT)
+        return data
 
     def memo(self, file: File, name: str) -> str | None:
         """A small value kept with a file and deleted with it, such as its cached summary."""
@@ -211,7 +221,7 @@ class Store:
             " WHERE file = ? ORDER BY links.stream, start",
             file.id,
         )
-        streams = ((Stream.TEXT, text), (Stream.ORIGINAL, original))
+        streams = ((Stream.TEXT, text), (Stream.ORIGINAL, _kept(original, text)))
         given = [pages.digest(body) for s, data in streams for _, body in pages.cut(s, data, 1)]
         return [digest for (digest,) in stored] == given
 
@@ -255,6 +265,13 @@ class Store:
             "DELETE FROM pages WHERE id = ? AND NOT EXISTS (SELECT 1 FROM links WHERE page = ?)",
             *(page, page),
         )
+
+
+def _kept(original: bytes, text: bytes) -> bytes:
+    """Of an original that is the text after a byte order mark, the mark is enough."""
+    mark = codecs.BOM_UTF8
+    is_marked = original.startswith(mark) and len(original) == len(mark) + len(text)
+    return mark if is_marked and original.endswith(text) else original
 
 
 def _count_lines(text: bytes) -> int:

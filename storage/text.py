@@ -4,6 +4,8 @@ Lines end at `\\n` and nowhere else, as in grep and sed, and no function here ch
 """
 
 import re
+from collections.abc import Iterator
+from typing import cast
 
 import webencodings
 
@@ -16,18 +18,29 @@ _ESCAPE = re.compile(
 # What CI runners put before every line. GitHub and Azure write seven decimals; GitLab writes six
 # and a stream number. A service's own timestamps have neither shape, and stay.
 _RUNNER_TIME = re.compile(
-    r"\n\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(?:\dZ ?|Z [0-9a-f]{2}[OE][ +])"
+    r"\n\ufeff?+\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}+(?:\dZ ?+|Z [0-9a-f]{2}[OE][ +])", re.ASCII
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+_DECODED_AT_ONCE = 1 << 16
 
 
 def decode(data: bytes, encoding: str = "utf-8") -> str:
     """A byte order mark decides, else `encoding`. A bad byte becomes U+FFFD."""
+    return "".join(decode_in_pieces(data, encoding))
+
+
+def decode_in_pieces(data: bytes, encoding: str = "utf-8") -> Iterator[str]:
+    pieces = (data[at : at + _DECODED_AT_ONCE] for at in range(0, len(data), _DECODED_AT_ONCE))
     try:
-        return webencodings.decode(data, encoding)[0]
+        return cast(Iterator[str], webencodings.iter_decode(pieces, encoding)[0])
     except LookupError:
         raise UnknownEncodingError(encoding) from None
+
+
+def excerpt_of(utf8: bytes, start: int, end: int) -> str:
+    """Part of a text in UTF-8, without a character that either edge cuts."""
+    return utf8[start:end].decode(errors="ignore")
 
 
 def encodable(text: str) -> str:

@@ -56,31 +56,34 @@ def count(text: str) -> int:
 
 def fits(text: str, budget: int) -> bool:
     """Whether the text has at most `budget` tokens, in time that depends on the budget alone."""
-    if len(text) * (1 if text.isascii() else 4) <= budget:
+    if len(text) * (1 if text.isascii() else 4) <= max(budget, 0):
         return True
-    return len(clip(text, budget)) == len(text)
+    return _start_past(text, budget)[1] <= budget
 
 
 def clip(text: str, budget: int) -> str:
     """The start of the text that holds at most `budget` tokens, cut between characters."""
     if budget <= 0:
         return ""
-    reach = budget * 6
-    while (used := count(text[:reach])) <= budget:
-        if reach >= len(text):
-            return text
-        reach = min(reach * 3, budget * LONGEST_TOKEN + 1)
-    start = text[:reach]
+    start, used = _start_past(text, budget)
     while used > budget:
         start = start[: len(start) * budget // used]
         used = count(start)
     return start
 
 
-def estimate(text: str) -> int:
+def _start_past(text: str, budget: int) -> tuple[str, int]:
+    """A start of the text that passes the budget, or else all of it, with its count."""
+    reach = max(budget * 6, 1)
+    while (used := count(text[:reach])) <= budget and reach < len(text):
+        reach = min(reach * 3, budget * LONGEST_TOKEN + 1)
+    return text[:reach], used
+
+
+def estimate(text: str | bytes) -> int:
     """The count of a short text; of a long one, the count of evenly spread samples, scaled."""
-    if len(text) <= _SAMPLES * _SAMPLE:
-        return count(text)
     step = len(text) // _SAMPLES
-    sampled = sum(count(text[n * step : n * step + _SAMPLE]) for n in range(_SAMPLES))
-    return sampled * len(text) // (_SAMPLES * _SAMPLE)
+    spread = [text[n * step : n * step + _SAMPLE] for n in range(_SAMPLES)]
+    samples = spread if step > _SAMPLE else [text]
+    sampled = sum(count(s.decode(errors="ignore") if isinstance(s, bytes) else s) for s in samples)
+    return sampled * len(text) // max(1, sum(map(len, samples)))

@@ -8,7 +8,7 @@ from ..storage import content, paths, tokens
 from ..storage.content import Content
 from ..storage.search import shelf
 from ..storage.store import File, Store
-from ..storage.text import one_line, undecorated
+from ..storage.text import excerpt_of, one_line, undecorated
 from .documents import read_document
 from .documents.pages import MARKER
 from .replies import wording
@@ -16,7 +16,7 @@ from .replies import wording
 STAND_IN_TOKENS = 500
 
 _HASH_DIGITS = 12
-_HASHED_AT_ONCE = 1 << 20
+_OPENING_BYTES = 4000
 _TITLE_WIDTH = 80
 _AUTOMATIC = re.compile(rf"(?:{paths.OUTPUTS}|{paths.INPUTS}).*-[0-9a-f]{{{_HASH_DIGITS}}}\.\w+")
 
@@ -50,15 +50,15 @@ def offload(
     file = _write(
         store, content, _chosen(path) if path else _automatic(folder, name, content), title
     )
-    size = tokens.estimate(content.text)
+    size = tokens.estimate(content.utf8)
     heading = wording.stored(file.path, file.lines, size) + _remarks(file, content)
-    start = content.text[:2000].replace("\r", "")
+    start = _opening(content).replace("\r", "")
     heading += wording.HIDDEN if len(undecorated(start)) < len(start) else ""
     room = STAND_IN_TOKENS - tokens.count(f"{heading}\n\n{wording.THE_REST}") - 1
     shown = _in_focus(store, file, focus, room) if focus else None
     if shown is None:
         lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
-        shown = lead + previews.preview(content.text, file.path, room - tokens.count(lead))
+        shown = lead + previews.of_content(content, file.path, room - tokens.count(lead))
     text = "\n".join(filter(None, (heading, shown, wording.THE_REST)))
     shelf.keep_up(store)
     return StandIn(text, file, max(0, size - tokens.count(text)))
@@ -72,11 +72,15 @@ def save_note(store: Store, content: Content, path: str) -> str:
 
 
 def _write(store: Store, content: Content, path: str, title: str) -> File:
-    opening = undecorated(content.text[:2000]).split("\n")
+    opening = undecorated(_opening(content)).split("\n")
     telling = (line for line in opening if re.search(r"\w", line) and not MARKER.match(line))
     return store.write(
         path, content, one_line(title or next(telling, "").lstrip("# "), _TITLE_WIDTH)
     )
+
+
+def _opening(content: Content) -> str:
+    return excerpt_of(content.utf8, 0, _OPENING_BYTES)
 
 
 def _chosen(path: str) -> str:
@@ -87,15 +91,15 @@ def _chosen(path: str) -> str:
 
 
 def _automatic(folder: str, name: str, content: Content) -> str:
-    text = content.text
+    text = content.utf8
     digest = hashlib.sha256(content.original or b"")
-    for at in range(0, len(text), _HASHED_AT_ONCE):
-        digest.update(text[at : at + _HASHED_AT_ONCE].encode())
+    digest.update(text)
     if named := re.fullmatch(r"(.+)\.([A-Za-z][A-Za-z0-9]{0,7})", name):
         name, suffix = named[1], named[2].lower()
     else:
         ends = text[:100].lstrip()[:1] + text[-100:].rstrip()[-1:]
-        suffix = "json" if ends in ("{}", "[]") and re.match(r'\s*[\[{]\s*["\[{]', text) else "txt"
+        is_json = ends in (b"{}", b"[]") and re.match(rb'\s*[\[{]\s*["\[{]', text)
+        suffix = "json" if is_json else "txt"
     return f"{folder}{paths.slug(name) or 'text'}-{digest.hexdigest()[:_HASH_DIGITS]}.{suffix}"
 
 

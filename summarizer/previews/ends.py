@@ -1,6 +1,6 @@
 """The preview of text of no known kind: its start and its end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...storage.text import split_lines
 from . import excerpt
@@ -13,10 +13,11 @@ def preview(text: str, name: str, budget: int) -> str:
 
 
 def of_lines(lines: Sequence[str], budget: int) -> str:
-    reach = min(len(lines), budget)
-    inwards = (number for n in range(reach) for number in (n + 1, len(lines) - n))
+    return of_numbered(lambda number: lines[number - 1], len(lines), budget)
+
+
+def of_numbered(line: Callable[[int], str], total: int, budget: int) -> str:
+    inwards = (number for n in range(min(total, budget)) for number in (n + 1, total - n))
     # Narrower under a small budget, so that both ends have room.
     width = min(_WIDTH, budget)
-    return excerpt.fill(
-        ((n, excerpt.shown(lines[n - 1], width)) for n in inwards), len(lines), budget
-    )
+    return excerpt.fill(((n, excerpt.shown(line(n), width)) for n in inwards), total, budget)

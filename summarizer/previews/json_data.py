@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ...storage import limits, tokens
+from ...storage import tokens
 from ...storage.text import split_lines
 from ..query import notation, reading, shape
 from ..query.notation import Json, Path
@@ -33,7 +33,7 @@ Found = tuple[Records, Outlier]
 
 def preview(text: str, name: str, budget: int) -> str | None:
     try:
-        data = reading.embedded(text) if _may_be_json(text) else None
+        data = reading.embedded(text) if may_be_json(text) else None
         if not data or _is_log(data):
             return None
         payload = None if data.record_lines else reading.payload(data.value, len(text))
@@ -47,9 +47,7 @@ def preview(text: str, name: str, budget: int) -> str | None:
     return _wrapped(data.value, payload, budget)
 
 
-def _may_be_json(text: str) -> bool:
-    if len(text) > limits.REQUEST_BYTES:  # parsed, it would take ten times that in memory
-        return False
+def may_be_json(text: str) -> bool:
     sampled = sample.lines(text)
     if _JSON_LINE.match(sample.start(text)) or sample.share(_JSON_LINE, sampled) >= _JSON_SHARE:
         return True

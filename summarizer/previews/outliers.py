@@ -60,6 +60,10 @@ class Column:
         return re.sub(r"[\W_]", "", str(self.path[-1])).lower() if self.path else ""
 
     @cached_property
+    def types(self) -> set[type]:
+        return set(map(type, self.values))
+
+    @cached_property
     def counts(self) -> Counter[Json]:
         """Of its values. Empty where they are objects or arrays."""
         try:

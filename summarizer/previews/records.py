@@ -43,7 +43,9 @@ def _within(outer: Records, column: Column) -> Records | None:
         return None
     if not outer.query:
         return _at_root((*outer.path_of(0), *column.path), column.values[0])
-    arrays = [value if isinstance(value, list) else [] for value in column.values]
+    if list not in column.types:
+        return None
+    arrays = [value if isinstance(value, list) else () for value in column.values]
     items = list(chain.from_iterable(arrays))
     if not column.path or not items or not isinstance(items[0], dict):
         return None
@@ -78,7 +80,7 @@ def _columns(items: Sequence[Json]) -> list[Column]:
 
 
 def _members(column: Column, most: int) -> Iterator[Column]:
-    if dict not in set(map(type, column.values)):
+    if dict not in column.types:
         return
     empty: dict[str, Json] = {}
     objects = [value if isinstance(value, dict) else empty for value in column.values]

@@ -2,10 +2,11 @@
 
 import re
 
-from ...storage.text import undecorated
+from ...storage.text import excerpt_of, undecorated
 
 _WINDOW = 1500  # characters
 _WIDTH = 300
+_PARTS, _PART = 7, 4000  # bytes; seven have one at each third and in the middle
 
 
 def start(text: str, characters: int = _WINDOW) -> str:
@@ -21,6 +22,13 @@ def lines(text: str) -> list[str]:
         for at in (len(text) // 3, len(text) * 2 // 3, len(text) - _WINDOW):
             found += undecorated(text[at : at + _WINDOW]).split("\n")[1:-1]
     return [line[:_WIDTH] for line in found if line.strip()]
+
+
+def abridged(utf8: bytes) -> str:
+    """A short text of the same kind: runs of whole lines, evenly spread from start to end."""
+    places = (n * (len(utf8) - _PART) // (_PARTS - 1) for n in range(_PARTS))
+    first, *between, last = (excerpt_of(utf8, at, at + _PART).split("\n") for at in places)
+    return "\n".join([*first[:-1], *(line for part in between for line in part[1:-1]), *last[1:]])
 
 
 def share(pattern: re.Pattern[str], sampled: list[str]) -> float:

@@ -1,9 +1,8 @@
 """A table: its columns and row count, the rows that stand out, and a few others."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
-from ...storage import limits
 from ...storage.text import one_line, split_lines, undecorated
 from ..surroundings import landmarks, tables
 from ..surroundings.tables import Layout, Row
@@ -19,16 +18,14 @@ _NAME_WIDTH, _ROW_WIDTH = 40, 160
 
 
 def preview(text: str, name: str, budget: int) -> str | None:
-    if len(text) > limits.REQUEST_BYTES:  # parsed, it would take ten times that in memory
-        return None
     layout = tables.layout(name, sample.start(text, _START).split("\n", tables.SAMPLE_LINES))
     if not layout:
         return None
     lines = split_lines(undecorated(text))
     first = layout.first
-    rows = [row for row in tables.rows(lines, layout.delimiter) if row.start >= first.start]
-    rows = rows[layout.has_header :]
-    uneven = [row for row in rows if len(row.cells) != len(first.cells)]
+    body = dropwhile(lambda row: row.start < first.start, tables.rows(lines, layout.delimiter))
+    rows, width = list(body)[layout.has_header :], len(first.cells)
+    uneven = [row for row in rows if len(row.cells) != width]
     if not rows or (landmarks.suffix(name) not in tables.SUFFIXES and _goes_on(rows, layout)):
         return None
     columns = _columns(layout, rows)
@@ -36,7 +33,7 @@ def preview(text: str, name: str, budget: int) -> str | None:
     severe = sum(outlier.severity > Severity.RARE for outlier in found)
     counted = outliers.categories(columns, found)[:_COUNTED_COLUMNS]
     head = room.joined(
-        wording.table(len(rows), len(first.cells), layout.delimiter, layout.has_header),
+        wording.table(len(rows), width, layout.delimiter, layout.has_header),
         wording.uneven_rows(len(uneven), uneven[0].start + 1) if uneven else "",
         *room.fitting((wording.counts(str(c.path[0]), c.counts) for c in counted), budget // 5),
     )
@@ -46,17 +43,21 @@ def preview(text: str, name: str, budget: int) -> str | None:
 
 def _goes_on(rows: Sequence[Row], layout: Layout) -> bool:
     """Whether other text follows the table, or is mixed with it."""
-    split = [len(row.cells) * 2 > len(layout.first.cells) for row in rows]
+    half = len(layout.first.cells) / 2
+    split = [len(row.cells) > half for row in rows]
     return sum(split) < len(rows) * _EVEN_SHARE or not any(split[-_TRAILING_LINES:])
 
 
 def _columns(layout: Layout, rows: Sequence[Row]) -> list[Column]:
+    names = layout.first.cells[:_COLUMNS]
+    width = len(names)
+    padded = [cells if len(cells) >= width else cells + [""] * width for _, _, cells in rows]
     return [
         Column(
             (one_line(cell, _NAME_WIDTH) if layout.has_header else wording.column(at + 1),),
-            [row.cells[at].strip() if at < len(row.cells) else "" for row in rows],
+            [cells[at].strip() for cells in padded],
         )
-        for at, cell in enumerate(layout.first.cells[:_COLUMNS])
+        for at, cell in enumerate(names)
     ]
 
 

@@ -7,6 +7,8 @@ def run_query(text: str, expression: str, budget: int) -> str:
     JSON Lines are one array. Raises `CtxfsError` for a bad expression or a text that is no JSON.
     """
     # Previews read JSON with this package too, and should not pay for loading jmespath.
+    from . import collector
     from .answer import answer
 
-    return answer(text, expression, budget)
+    with collector.paused():
+        return answer(text, expression, budget)

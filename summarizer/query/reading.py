@@ -1,5 +1,6 @@
 """Text to a JSON value, from the forms in which tools print and wrap it."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -146,13 +147,13 @@ def _record(line: str) -> Json:
 
 
 def _refuse_deep(value: Json, most: int) -> None:
-    level = [value] if isinstance(value, dict | list) else []
+    level = [value]
     for _ in range(most):
-        members = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for item in chain.from_iterable(members) if isinstance(item, (dict, list))]
-        if not level:
+        # The members of all the arrays and objects among them, in one call.
+        if not (level := gc.get_referents(*level)):
             return
-    raise TooDeepError
+    if any(isinstance(item, dict | list) for item in level):
+        raise TooDeepError
 
 
 def _outer_strings(value: Json) -> Iterator[tuple[Path, str]]:

@@ -15,6 +15,7 @@ _DETAILS = ((0, 0), (1, 4), (1, 12), (2, 8), (2, 16), (2, 30), (3, 30), (4, 30),
 _MAP_KEYS = 12
 _FIELDS = 100  # with more keys than this it is, whatever its values
 _CHOICES = 4  # a field with no more values than this has them listed
+_GLANCE = 100  # values, which nearly always show that a field has more
 _VALUE_WIDTH = 48
 _MEMBERS = 1_000_000  # a query can repeat a value far more often than memory could hold it
 _TYPE_NAMES: dict[type, str] = {str: "str", int: "int", float: "float", bool: "bool"}
@@ -98,7 +99,7 @@ class _Place:
     def _scalars(self) -> list[str]:
         if len(self.values) == 1 and not self._objects and not self._arrays:
             return [brief(self.values[0], _VALUE_WIDTH)]
-        if self._types == [str]:
+        if self._types == [str] and len(set(self.values[:_GLANCE])) <= _CHOICES:
             choices = dict.fromkeys(self.values)
             repeated = len(choices) <= min(_CHOICES, len(self.values) // 2)
             if repeated and sum(len(str(choice)) for choice in choices) <= _VALUE_WIDTH:

@@ -11,11 +11,18 @@ WORDS = "café, 東京\n"
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_decides_and_the_original_is_kept(encoding):
     data = WORDS.encode(encoding)
-    assert content.from_bytes(data) == content.Content(WORDS, data)
+    assert content.from_bytes(data) == content.Content(WORDS.encode(), data)
 
 
 def test_plain_utf8_is_its_own_original():
-    assert content.from_bytes(WORDS.encode()) == content.Content(WORDS)
+    assert content.from_bytes(WORDS.encode()) == content.Content(WORDS.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_no_character_is_split_between_the_pieces_of_a_long_file(encoding):
+    words = "a🙂東" * 50_000
+    read = content.from_bytes(words.encode(encoding))
+    assert (read.text, read.undecodable) == (words, 0)
 
 
 def test_a_bad_byte_harms_only_itself_and_is_counted():

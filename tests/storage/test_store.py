@@ -25,6 +25,16 @@ def test_any_text_comes_back(store, pieces, times):
     assert store.original(file).decode(errors="surrogatepass") == text
 
 
+@pytest.mark.parametrize("text", ["", "\ufeff", "".join(f"é {n}\n" for n in range(9000))], ids=len)
+def test_a_byte_order_mark_does_not_double_a_file(store, text):
+    data = text.encode("utf-8-sig")
+    file = store.write("/marked.log", content.from_bytes(data))
+    assert (store.text(file), store.original(file)) == (text, data)
+    assert store.database.run("SELECT sum(length(body)) FROM pages") == [(len(data),)]
+    assert store.write("/marked.log", content.from_bytes(data)).version == 1
+    assert store.write("/marked.log", content.from_text(text)).version == 2
+
+
 def test_a_lone_surrogate_is_kept_in_the_original_and_replaced_in_the_text(store):
     file = write(store, "/half.txt", "half \ud83d emoji")
     assert store.text(file) == "half \ufffd emoji"

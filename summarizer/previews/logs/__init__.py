@@ -7,9 +7,10 @@ from .rows import fitting, rendered
 
 
 def preview(text: str, name: str, budget: int) -> str | None:
-    if not is_log(text, name):
-        return None
-    lines = Lines(text)
+    return of_lines(Lines(text.encode(errors="replace")), budget) if is_log(text, name) else None
+
+
+def of_lines(lines: Lines, budget: int) -> str:
     if (shown := services.preview(lines, budget)) is not None:
         return shown
     run = runs.scan(lines)

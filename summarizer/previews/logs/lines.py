@@ -1,50 +1,50 @@
 """Numbered lines of a log of any size, without a copy of it or a list of all its lines."""
 
 import bisect
-import re
+import itertools
 from collections.abc import Iterator
 
-from ....storage.text import undecorated
+from ....storage.text import excerpt_of, undecorated
 from ..excerpt import GAP
 from .patterns import scanner
 
-_BLOCK = 1 << 16  # characters looked at in one go
-_REACH = 1000  # characters kept from each end of a huge line, or after a match in it
+_BLOCK = 1 << 15  # bytes looked at in one go
+_END_BLOCKS = 16
+_REACH = 1000  # bytes kept from each end of a huge line, or after a match in it
 _LEAD = 40  # and before the match, so that a row still has room for the match itself
-_NEWLINE = re.compile("\n")
 
 
 class Lines:
     """Lines come as a terminal would have left them: no colours, no overdrawn progress bars."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, utf8: bytes) -> None:
+        self._utf8 = utf8
         self._blocks: list[tuple[int, int]] = []
         self._numbers: list[int] = []  # of the line on which each block opens
-        self._starts: dict[int, list[int]] = {}
+        self._starts: dict[int, list[int]] = {}  # of a block's lines, not counting its newlines
         start, number = 0, 1
-        while start < len(text):
-            end = text.rfind("\n", start, start + _BLOCK) + 1 or start + _BLOCK
+        while start < len(utf8):
+            end = utf8.rfind(b"\n", start, start + _BLOCK) + 1 or start + _BLOCK
             self._blocks.append((start, end))
             self._numbers.append(number)
-            number += text.count("\n", start, end)
+            number += utf8.count(b"\n", start, end)
             start = end
-        self.total = number - (not text or text.endswith("\n"))
+        self.total = number - (not utf8 or utf8.endswith(b"\n"))
 
     def __getitem__(self, number: int) -> str:
         start = self._start(number)
-        end = self._start(number + 1) if number < self.total else len(self._text)
+        end = self._start(number + 1) if number < self.total else len(self._utf8)
         if end - start <= 2 * _REACH:
-            line = self._text[start:end]
+            line = excerpt_of(self._utf8, start, end)
         else:
-            line = self._text[start : start + _REACH] + GAP + self._text[end - _REACH : end]
+            line = GAP.join(excerpt_of(self._utf8, at, at + _REACH) for at in (start, end - _REACH))
         return _plain(line).rstrip().rpartition("\r")[2]
 
     def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
         """Each line in which the re2 pattern occurs, found without a step for each other line."""
         matches = scanner(pattern).finditer
-        for (start, end), number in zip(self._blocks, self._numbers, strict=True):
-            block = _plain(self._text[start:end]).encode(errors="replace")
+        for index, number in enumerate(self._numbers):
+            block = self._block(index)
             counted = 0
             for match in matches(block):
                 at, end = match.span()
@@ -52,14 +52,24 @@ class Lines:
                 counted = at
                 yield number, _drawing(block, at, end)
 
+    def occurs_near_an_end(self, pattern: str) -> bool:
+        indexes = range(len(self._blocks))
+        near = {*indexes[:_END_BLOCKS], *indexes[-_END_BLOCKS:]}
+        return any(scanner(pattern).search(self._block(index)) for index in sorted(near))
+
+    def _block(self, index: int) -> bytes:
+        return _plain(excerpt_of(self._utf8, *self._blocks[index])).encode()
+
     def _start(self, number: int) -> int:
         if number == 1:
             return 0
         block = bisect.bisect_left(self._numbers, number) - 1
         if block not in self._starts:
-            newlines = _NEWLINE.finditer(self._text, *self._blocks[block])
-            self._starts[block] = [newline.end() for newline in newlines]
-        return self._starts[block][number - self._numbers[block] - 1]
+            start, end = self._blocks[block]
+            lengths = map(len, self._utf8[start:end].split(b"\n"))
+            self._starts[block] = list(itertools.accumulate(lengths, initial=start))
+        newlines = number - self._numbers[block]
+        return self._starts[block][newlines] + newlines
 
 
 def _plain(text: str) -> str:
@@ -74,4 +84,4 @@ def _drawing(block: bytes, at: int, end: int) -> str:
         return block[start:end].decode().rstrip().rpartition("\r")[2]
     start = block.rfind(b"\r", start, at + 1) + 1 or start
     first, last = max(start, at - _LEAD), min(end, at + _REACH)
-    return GAP * (first > start) + block[first:last].decode(errors="ignore") + GAP * (last < end)
+    return GAP * (first > start) + excerpt_of(block, first, last) + GAP * (last < end)

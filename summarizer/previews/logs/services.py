@@ -56,7 +56,7 @@ def _is_run(lines: Lines) -> bool:
             is_record = levels.TIME.search(line) and levels.level_of(line)
             if not is_record or "BUILD " in line:
                 return True
-    return any(lines.matching(pattern_for(Role.STEP, Role.EXIT)))
+    return lines.occurs_near_an_end(pattern_for(Role.STEP, Role.EXIT))
 
 
 def _heading(events: list[Event], *, shown: int, has_levels: bool, complete: bool) -> str:
