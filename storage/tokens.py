@@ -42,9 +42,11 @@ def _load() -> tiktoken.Encoding:
     table = gzip.decompress(Path(__file__).with_name("o200k_base.tiktoken.gz").read_bytes())
     tokens = table.split()[::2]  # each row is a token in base64 and its rank, in rank order
     ranks = dict(zip(map(binascii.a2b_base64, tokens), range(len(tokens)), strict=True))
-    return tiktoken.Encoding(
+    o200k = tiktoken.Encoding(
         "o200k_base", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={}
     )
+    ranks.clear()  # 30 MB that tiktoken has copied, and keeps only in order to be pickled
+    return o200k
 
 
 def count(text: str) -> int:

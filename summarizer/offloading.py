@@ -1,4 +1,4 @@
-"""Storing a text and making its stand-in. The stand-in is made only once the text is durable."""
+"""Storing a text and making its stand-in. No stand-in is returned before the text is durable."""
 
 import hashlib
 import re
@@ -17,6 +17,7 @@ STAND_IN_TOKENS = 500
 
 _HASH_DIGITS = 12
 _OPENING_BYTES = 4000
+_SLOW_TO_COMMIT = 1 << 19  # bytes
 _TITLE_WIDTH = 80
 _AUTOMATIC = re.compile(rf"(?:{paths.OUTPUTS}|{paths.INPUTS}).*-[0-9a-f]{{{_HASH_DIGITS}}}\.\w+")
 
@@ -45,11 +46,31 @@ def offload(
     folder: str = paths.OUTPUTS,
 ) -> StandIn:
     """Stores the content at `path`, or in `folder` under `name` and its hash."""
+    path = _chosen(path) if path else _automatic(folder, name, content)
+    if focus or len(content.utf8) < _SLOW_TO_COMMIT:
+        stand_in = _stand_in(store, _write(store, content, path, title), content, focus)
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        # The preview is made while the commit waits for the disk.
+        with ThreadPoolExecutor(1) as meanwhile, store.writing():
+            file = _write(store, content, path, title)
+            made = meanwhile.submit(_stand_in, store, file, content, None)
+        stand_in = made.result()
+    shelf.keep_up(store)
+    return stand_in
+
+
+def save_note(store: Store, content: Content, path: str) -> str:
+    """Stores the caller's own text, which it needs no preview of."""
+    file = _write(store, content, _chosen(path), "")
+    shelf.keep_up(store)
+    return wording.saved(file.path, file.lines) + _remarks(file, content)
+
+
+def _stand_in(store: Store, file: File, content: Content, focus: str | None) -> StandIn:
     from . import previews
 
-    file = _write(
-        store, content, _chosen(path) if path else _automatic(folder, name, content), title
-    )
     size = tokens.estimate(content.utf8)
     heading = wording.stored(file.path, file.lines, size) + _remarks(file, content)
     start = _opening(content).replace("\r", "")
@@ -60,15 +81,7 @@ def offload(
         lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
         shown = lead + previews.of_content(content, file.path, room - tokens.count(lead))
     text = "\n".join(filter(None, (heading, shown, wording.THE_REST)))
-    shelf.keep_up(store)
     return StandIn(text, file, max(0, size - tokens.count(text)))
-
-
-def save_note(store: Store, content: Content, path: str) -> str:
-    """Stores the caller's own text, which it needs no preview of."""
-    file = _write(store, content, _chosen(path), "")
-    shelf.keep_up(store)
-    return wording.saved(file.path, file.lines) + _remarks(file, content)
 
 
 def _write(store: Store, content: Content, path: str, title: str) -> File:

@@ -85,7 +85,8 @@ class _Place:
 
     @cached_property
     def _types(self) -> list[type]:
-        return list(dict.fromkeys(map(type, self.values)))
+        types = set(map(type, self.values))  # twice as quick as keeping their order
+        return list(dict.fromkeys(map(type, self.values)) if len(types) > 1 else types)
 
     @cached_property
     def _objects(self) -> list[dict[str, Json]]:

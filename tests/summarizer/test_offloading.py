@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import pytest
 
 from ctxfs.storage import content, tokens, usage
 from ctxfs.storage.errors import CtxfsError
+from ctxfs.storage.store import Store
 from ctxfs.summarizer import offloading, policy
 
 LONG = "".join(f"entry number {n} went well\n" for n in range(1500))
@@ -69,3 +72,12 @@ def test_the_policy_spares_small_results_file_reads_and_its_own_replies(
 ):
     assert (policy.stand_in_for(store, text, tool, arguments) is not None) == large
     assert any(row.kept_out > 3000 for row in usage.history(store)) == large
+
+
+def test_a_large_text_is_committed_when_its_stand_in_returns(store):
+    text = LONG * 20
+    stand_in = offload(store, text)
+    with closing(Store(store.workspace)) as other:
+        assert other.text(other.get(stand_in.file.path)) == text
+    assert "30000: entry number 1499 went well" in stand_in.text
+    assert offloading.offload(store, offloading.read(text.encode())).text == stand_in.text
