@@ -51,8 +51,9 @@ MIGRATIONS = [
 
 
 def migrate(database: Database) -> None:
-    if _format(database) == len(MIGRATIONS):
-        return
+    with database.inspecting():
+        if _format(database) == len(MIGRATIONS):
+            return
     with database.writing():
         database.prepare()
         # Asked again, because another process may have had its turn first.
@@ -68,7 +69,8 @@ def start_edition(database: Database) -> None:
 
 
 def _format(database: Database) -> int:
-    found = database.run("SELECT format FROM store")[0][0] if database.has_table("store") else 0
+    sql = "SELECT coalesce(max(format), 0) FROM store"
+    found = database.run(sql)[0][0] if database.has_table("store") else 0
     if found > len(MIGRATIONS):
         raise NewerFormatError(found, len(MIGRATIONS))
     return found

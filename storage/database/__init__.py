@@ -31,6 +31,10 @@ class Database(Protocol):
 
     def has_table(self, name: str) -> bool: ...
 
+    def inspecting(self) -> AbstractContextManager[None]:
+        """For reading tables that may be damaged or newer: not a byte of them changes."""
+        ...
+
     def writing(self) -> AbstractContextManager[None]:
         """The one writer's turn. It is durable when it ends; nested turns join the outer one.
 

@@ -56,6 +56,9 @@ class Postgres:
     def has_table(self, name: str) -> bool:
         return name in self._tables()
 
+    def inspecting(self) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
+
     @contextlib.contextmanager
     def writing(self) -> Generator[None]:
         if self._writer():

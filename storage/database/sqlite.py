@@ -5,13 +5,13 @@ import os
 import shutil
 import sqlite3
 import threading
-import time
 from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from .. import limits
-from ..errors import DiskFullError, StoreError
-from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row
+from ..errors import DiskFullError, StoreError, StoreUnusableError
+from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, sqlite_file, wording
+from .sqlite_file import Link
 
 
 class Sqlite:
@@ -20,18 +20,22 @@ class Sqlite:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._threads = threading.local()
+        try:
+            sqlite_file.create(path)
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise self._explained(error) from error
 
     def run(self, sql: str, *values: object) -> list[Row]:
         try:
             return self._connection().execute(sql, values).fetchall()
         except (sqlite3.DatabaseError, OSError) as error:
-            raise StoreError(self.path, error) from error
+            raise self._explained(error) from error
 
     def run_many(self, sql: str, rows: Iterable[Row]) -> None:
         try:
             self._connection().executemany(sql, rows)
-        except sqlite3.DatabaseError as error:
-            raise StoreError(self.path, error) from error
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise self._explained(error) from error
 
     def run_cheaply(self, sql: str, *values: object) -> None:
         if getattr(self._threads, "writing", False):
@@ -39,7 +43,7 @@ class Sqlite:
             return
         self.run("PRAGMA synchronous = NORMAL")
         self.run(f"PRAGMA busy_timeout = {BRIEF_WAIT_MS}")
-        with contextlib.suppress(StoreError):
+        with contextlib.suppress(StoreUnusableError):
             self.run(sql, *values)
         self.run(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
         self.run("PRAGMA synchronous = FULL")
@@ -48,37 +52,57 @@ class Sqlite:
         return bool(self.run("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
     @contextlib.contextmanager
+    def inspecting(self) -> Generator[None]:
+        """A connection that may write would, on closing, fold a crash's log into the file."""
+        if sqlite_file.has_log(self.path):
+            try:
+                self._threads.link = Link(self.path, read_only=True)
+            except (sqlite3.DatabaseError, OSError) as error:
+                raise self._explained(error) from error
+            try:
+                yield
+            finally:
+                self.close()
+        else:
+            yield
+
+    @contextlib.contextmanager
     def writing(self) -> Generator[None]:
         if getattr(self._threads, "writing", False):
             yield
             return
         self.run("BEGIN IMMEDIATE")
         self._threads.writing = True
+        connection = self._connection()
         try:
             yield
             self.run("COMMIT")
         finally:
             self._threads.writing = False
-            self._connection().rollback()
+            connection.rollback()
 
     def prepare(self) -> None:
-        """Connecting has created the file."""
+        if not self.has_table("store") and self.run("SELECT 1 FROM sqlite_master"):
+            raise wording.DamagedError(self.path, wording.FOREIGN)
 
     def lineage(self) -> str:
         """The file lies beside its index, so a backup holds and restores them together."""
         return ""
 
     def require_room(self, size: int) -> None:
-        # New bytes are written twice: to the log, then to the database.
-        if shutil.disk_usage(self.path.parent).free < 2 * size + limits.SPARE_DISK_BYTES:
+        if not self._has_room(size):
             raise DiskFullError(self.path.parent)
 
     def erase_deleted(self) -> None:
         """Deleted rows linger in free pages and in the log, even with `secure_delete`."""
-        self.run("VACUUM")
+        try:
+            self.run("VACUUM")
+        except DiskFullError as error:
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")  # gives back the room that the try took
+            raise wording.LingersError(self.path, wording.NO_ROOM_TO_REWRITE) from error
         [(blocked, _, _)] = self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         if blocked:
-            raise StoreError(self.path, "a reader keeps deleted text in its log; run `ctxfs prune`")
+            raise wording.LingersError(self.path, wording.STILL_READ)
 
     def problems(self) -> list[str]:
         return [report for (report,) in self.run("PRAGMA quick_check(5)") if report != "ok"]
@@ -87,43 +111,24 @@ class Sqlite:
         self._threads = threading.local()
 
     def _connection(self) -> sqlite3.Connection:
-        if not hasattr(self._threads, "link"):
-            self._threads.link = _Link(self.path)
-        return self._threads.link.connection
+        link: Link | None = getattr(self._threads, "link", None)
+        if not link or not (getattr(self._threads, "writing", False) or link.leads_to(self.path)):
+            link = self._threads.link = Link(self.path)
+        return link.connection
 
+    def _explained(self, error: sqlite3.Error | OSError) -> StoreUnusableError:
+        """SQLite says "disk I/O error" or "unable to open" for the usual causes."""
+        folder, code = self.path.parent, getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return wording.DamagedError(self.path, error)
+        if isinstance(error, FileNotFoundError) or not folder.exists():
+            return StoreError(self.path, wording.DELETED)
+        if code == sqlite3.SQLITE_READONLY or not os.access(folder, os.W_OK):
+            return StoreError(self.path, wording.READ_ONLY)
+        if code != sqlite3.SQLITE_BUSY and not self._has_room(0):
+            return DiskFullError(folder)
+        return StoreError(self.path, error)
 
-class _Link:
-    """A thread's connection, closed when that thread ends."""
-
-    def __init__(self, path: Path) -> None:
-        self.connection = _connect(path)
-
-    def __del__(self) -> None:
-        if hasattr(self, "connection"):
-            self.connection.close()
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    # SQLite gives its log the mode of the database. O_EXCL, because closing any descriptor of an
-    # open database would drop this process's locks on it.
-    with contextlib.suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-    connection = sqlite3.connect(
-        path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
-    )
-    deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.DatabaseError as error:
-            # This pragma ignores the time-out when several processes start together.
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                connection.close()
-                raise
-            time.sleep(0.01)
-    connection.executescript(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-        f"PRAGMA journal_size_limit = {4 * limits.MEGABYTE};"
-    )
-    return connection
+    def _has_room(self, size: int) -> bool:
+        # New bytes are written twice: to the log, then to the database.
+        return shutil.disk_usage(self.path.parent).free >= 2 * size + limits.SPARE_DISK_BYTES

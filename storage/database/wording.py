@@ -1,9 +1,33 @@
-"""What goes wrong with PostgreSQL. No message repeats the URL, which may hold a password."""
+"""What goes wrong with a database. No message repeats the URL, which may hold a password."""
 
 from ..errors import StoreUnusableError
 
 BUSY = "it stayed busy for too long"
 ROLLED_BACK = "a statement failed, so the whole write was undone"
+
+EMPTIED = "the file has been emptied"
+FOREIGN = "it holds another program's tables"
+ONLY_LOG = "it is missing, but its log (-wal) is there. Put it back, or move the log away too"
+DELETED = "it was deleted while in use. Restart ctxfs to begin a new one"
+READ_ONLY = "it or its folder is read-only"
+NO_ROOM_TO_REWRITE = "the disk has no room to rewrite it. Free as much as the kept files take"
+STILL_READ = "another program is reading it. Close that program"
+
+
+class DamagedError(StoreUnusableError):
+    def __init__(self, where: object, cause: object) -> None:
+        super().__init__(
+            f"The store at {where} is damaged: {cause}. It was left as it is. Restore its folder "
+            "from a backup, or move that folder away to begin a new one."
+        )
+
+
+class LingersError(StoreUnusableError):
+    def __init__(self, where: object, cause: str) -> None:
+        super().__init__(
+            f"The files are deleted, but their text is still inside {where}: {cause}, "
+            "then run `ctxfs prune`."
+        )
 
 
 class NoDriverError(StoreUnusableError):

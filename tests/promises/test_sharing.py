@@ -1,0 +1,51 @@
+import subprocess
+import sys
+from subprocess import PIPE
+
+from ctxfs.server.api import Ctxfs
+from ctxfs.storage import integrity
+
+AGENTS, TURNS = 16, 4
+AGENT = f"""
+import sys
+from ctxfs.storage import content, workspace
+from ctxfs.storage.search import grep
+from ctxfs.storage.store import Store
+from ctxfs.summarizer.formats import read_messages
+from ctxfs.summarizer.transcripts.recording import record
+
+print(flush=True)
+me, history = input(), [{{"role": "user", "content": "The same task"}}]
+store = Store(workspace.resolve())
+for n in range({TURNS}):
+    store.write("/shared.md", content.from_text(f"{{me}} wrote {{n}}"))
+    store.write(f"/{{me}}/{{n}}", content.from_text(f"{{me}} noted {{n}}"))
+    assert len(list(grep.matches(store, store.files("/"), grep.exact(f"{{me}} noted")))) == n + 1
+    history.append({{"role": "assistant", "content": f"{{me}} did {{n}}"}})
+    transcript = record(store, read_messages(history), "team").file
+print(transcript.path)
+"""
+
+
+def test_processes_that_start_at_once_on_no_folder_lose_and_double_nothing(home):
+    line = [sys.executable, "-c", AGENT]
+    agents = {
+        f"agent{n:02}": subprocess.Popen(line, stdin=PIPE, stdout=PIPE, text=True, bufsize=1)
+        for n in range(AGENTS)
+    }
+    assert all(agent.stdout.readline() for agent in agents.values())
+    assert not home.exists()
+    for name, agent in agents.items():
+        agent.stdin.write(f"{name}\n")
+    transcripts = {
+        name: agent.communicate(timeout=120)[0].strip() for name, agent in agents.items()
+    }
+    assert [agent.returncode for agent in agents.values()] == [0] * AGENTS
+    with Ctxfs() as ctxfs:
+        versions = sorted(map(ctxfs.store.text, ctxfs.store.versions("/shared.md")))
+        assert versions == [f"{name} wrote {n}" for name in agents for n in range(TURNS)]
+        for name, path in transcripts.items():
+            said = [message["content"] for message in ctxfs.messages(path)]
+            assert said == ["The same task", *(f"{name} did {n}" for n in range(TURNS))]
+            assert f"/{name}/0" in ctxfs.search(f"{name} noted")
+        assert integrity.verify(ctxfs.store) == []
