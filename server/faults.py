@@ -49,6 +49,11 @@ def recent(home: str | Path | None = None) -> list[str]:
         return []
 
 
+def forget(home: str | Path | None = None) -> None:
+    """A fault may name a file, and a transcript is named from its first words."""
+    _log(home).unlink(missing_ok=True)
+
+
 def _log(home: str | Path | None) -> Path:
     from ..storage.workspace import data_folder
 

@@ -10,19 +10,15 @@ from .store import File, Store
 
 
 def erase(store: Store, files: Sequence[File]) -> list[str]:
-    """Deletes every version of these files. Returns the other paths that share text with them."""
-    database = store.database
-    doomed = {file.path for file in files}
-    sharing: set[str] = set()
+    """Deletes every version of these files. Returns the other paths that hold some of their text.
+
+    With no files, it finishes an erasure that was interrupted.
+    """
+    from . import copies  # numpy
+
+    database, doomed = store.database, sorted({file.path for file in files})
+    holders = copies.holders(store, doomed)
     with store.writing():
-        for path in doomed:
-            rows = database.run(
-                "SELECT DISTINCT others.path FROM files"
-                " JOIN links ON links.file = files.id JOIN links AS same ON same.page = links.page"
-                " JOIN files AS others ON others.id = same.file WHERE files.path = ?",
-                path,
-            )
-            sharing.update(other for (other,) in rows)
         database.run_many("DELETE FROM files WHERE path = ?", [(path,) for path in doomed])
         database.run(
             "DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM links WHERE page = pages.id)"
@@ -31,17 +27,23 @@ def erase(store: Store, files: Sequence[File]) -> list[str]:
             schema.start_edition(database)
     if doomed:
         with shelf.lock(store.workspace):
-            shutil.rmtree(shelf.folder(store.workspace), ignore_errors=True)
+            _delete_outdated_index(store)
+    else:
+        follow(store)
     database.erase_deleted()
     shelf.keep_up(store)
-    return sorted(sharing - doomed)
+    return holders
 
 
 def follow(store: Store) -> None:
     """Deletes the index of text that another machine has erased, since it holds the words."""
     # Where the lock is held, the indexer is at work, and does the same.
     with contextlib.suppress(OSError), shelf.lock(store.workspace).acquire(blocking=False):
-        series = shelf.series(sequence.position(store))
-        for volume in shelf.folder(store.workspace).iterdir():
-            if not volume.name.startswith(f"{series}-"):
-                shutil.rmtree(volume, ignore_errors=True)
+        _delete_outdated_index(store)
+
+
+def _delete_outdated_index(store: Store) -> None:
+    series = shelf.series(sequence.position(store))
+    for volume in shelf.folder(store.workspace).glob("*"):
+        if not volume.name.startswith(f"{series}-"):
+            shutil.rmtree(volume, ignore_errors=True)

@@ -13,6 +13,8 @@ from pathlib import Path
 import platformdirs
 
 DEFAULT = "default"
+# Windows can make no folder that is named like a device.
+_PLAIN_NAME = r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}"
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ def resolve(
     start = Path(project or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     checkout = next(filter(None, map(_checkout, (start, *roots))), None)
     if chosen := name or os.environ.get("CTXFS_WORKSPACE"):
-        plain = re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", chosen)
-        safe = chosen if plain else _folder_name(chosen, identity=chosen)
+        safe = (
+            chosen if re.fullmatch(_PLAIN_NAME, chosen) else _folder_name(chosen, identity=chosen)
+        )
     elif checkout:
         repository = _repository(checkout)
         safe = _folder_name(repository.name, identity=os.path.normcase(repository))
@@ -72,7 +75,10 @@ def _repository(checkout: Path) -> Path:
     try:
         private = checkout / _named_path(checkout / ".git").removeprefix("gitdir: ")
         common = (private / _named_path(private / "commondir")).resolve()
-    except OSError:
+    except (OSError, ValueError):
+        return checkout
+    # An unpacked download can bring these two files along, and name any repository in them.
+    if private.resolve().parent != common / "worktrees":
         return checkout
     return common.parent if common.name == ".git" else common
 

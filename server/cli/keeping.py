@@ -11,8 +11,9 @@ from ...storage import erasure, paths, usage
 from ...storage.limits import MEGABYTE
 from ...storage.store import File, Store
 from ...summarizer.replies.wording import plural
+from .. import faults
 from .options import Place, in_workspace
-from .terminal import show
+from .terminal import progress_bar, show
 
 _DAY_SECONDS = 24 * 3600
 _yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
@@ -100,10 +101,13 @@ def _erase(store: Store, files: Sequence[File], ask: bool) -> None:
     count = plural(len(files), "file")
     if ask:
         click.confirm(f"Erase {count} for good? (--yes skips this question)", abort=True, err=True)
-    sharing = erasure.erase(store, files)
+    if files:
+        faults.forget(store.workspace.home)
+    with progress_bar():
+        holders = erasure.erase(store, files)
     show(f"Erased {count}.")
-    if sharing:
-        show("\n".join(["Some of the same text is still in:", *sharing]))
+    if holders:
+        show("\n".join(["Some of the same text is still in:", *holders]))
 
 
 COMMANDS = [stats, rm, prune]
