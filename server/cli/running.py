@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -16,12 +15,14 @@ from ...storage import content, limits, usage
 from ...storage.text import printable
 from ...summarizer import offloading, policy
 from ..faults import failing_open
+from ..proxy import windows
 from .options import Place, in_workspace
 from .terminal import show
 
 # The shells' exit statuses.
 _NOT_RUNNABLE, _NOT_FOUND, _BY_SIGNAL = 126, 127, 128
 _CHUNK = 1 << 16
+_WINDOWS = sys.platform == "win32"
 
 
 class _Output:
@@ -81,7 +82,7 @@ def _execute(command: tuple[str, ...], output: _Output) -> int:
     together = os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
     try:
         child = subprocess.Popen(
-            [shutil.which(command[0]) or command[0], *command[1:]],
+            windows.spelled([*command]) if _WINDOWS else command,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT if together else subprocess.PIPE,
         )
@@ -90,7 +91,7 @@ def _execute(command: tuple[str, ...], output: _Output) -> int:
         return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_RUNNABLE
     # Outlive the command, so that what it printed before it was stopped is not lost.
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: child.send_signal(received))
+        signal.signal(number, lambda received, _: _forward(child, received))
     streams = ((child.stdout, sys.stdout.buffer), (child.stderr, sys.stderr.buffer))
     readers = [
         threading.Thread(target=output.collect, args=s, daemon=True) for s in streams if s[0]
@@ -102,6 +103,12 @@ def _execute(command: tuple[str, ...], output: _Output) -> int:
         # What a stopped command left running may hold the pipe open for ever.
         reader.join(1 if status < 0 else None)
     return _BY_SIGNAL - status if status < 0 else status
+
+
+def _forward(child: "subprocess.Popen[bytes]", number: int) -> None:
+    # Windows cannot send Ctrl+C to one process. Its console has sent it to the command already.
+    if not (_WINDOWS and number == signal.SIGINT):
+        child.send_signal(number)
 
 
 def _stand_in(place: Place, command: tuple[str, ...], data: bytes, focus: str | None) -> str | None:
