@@ -88,20 +88,24 @@ def _rows(given: Sequence[Message], recorded: recording.Recorded) -> list[Row]:
         return rows
     index = recorded.cut.index
     prompts = (placing.without_summary(row.message) for row in rows[:index] if row.is_prompt)
-    return [Row(prompt, None) for prompt in prompts] + rows[index + 1 :]
+    settings = [row for row in rows[:index] if row.outlasts_cut and not row.is_prompt]
+    return [Row(prompt, None) for prompt in prompts] + settings + rows[index + 1 :]
 
 
 def _decide(ladder: Ladder, already_cut: int) -> Plan:
     store, file = ladder.store, ladder.transcript
     reach = max((row.turn + 1 for row in ladder.rows if row.turn is not None), default=already_cut)
     old = known = plan.load(store, file)
+    # What was decided for a turn does not hold for a rewritten one.
+    revisions = journal.keys(store, file).revisions
     if (
         not old
         or old.settings != repr(ladder.settings)
+        or old.revisions != revisions
         or old.reach > reach
         or old.cut < already_cut
     ):
-        known = Plan(repr(ladder.settings))
+        known = Plan(repr(ladder.settings), revisions=revisions)
         old = ladder.cutting(known, already_cut) if already_cut else known
     new = ladder.climb(old)
     if new != known:

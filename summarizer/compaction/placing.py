@@ -27,7 +27,8 @@ def place_for(rows: Sequence[Row], has_system: bool) -> Place:
 
 def opening(prompts: Sequence[Row], plan: Plan, path: str, like: Message) -> list[Message]:
     """All that comes before the kept turns: the prompts, the summary, and the mark of the cut."""
-    raws = [row.message.raw for row in prompts]
+    raws = [row.message.raw for row in prompts if row.is_prompt]
+    settings = [row.message.raw for row in prompts if not row.is_prompt]
     if plan.cut:
         summary = wording.SUMMARY.format(path=path, summary=plan.summary)
         words = wording.SEAM
@@ -37,7 +38,7 @@ def opening(prompts: Sequence[Row], plan: Plan, path: str, like: Message) -> lis
             first = raws[0] if raws else _new("system", "", like)
             block = seam.summary_block(summary)
             raws[:1] = [_in_content(first, lambda content: _with_block(content, block))]
-        raws.append(_new("user", seam.marker(path, plan.cut, words), like))
+        raws += [*settings, _new("user", seam.marker(path, plan.cut, words), like)]
     return read_messages(raws) if raws else []
 
 

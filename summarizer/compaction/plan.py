@@ -28,6 +28,8 @@ class Plan:
     summary: str = ""
     place: Place = "system"
     edits: Edits = field(default_factory=Edits)
+    revisions: int = 0
+    """How many times the caller had rewritten a turn when this was decided."""
 
     def editing(self, edits: Edits) -> "Plan":
         merged = {turn: {**self.edits.get(turn, {}), **new} for turn, new in edits.items()}

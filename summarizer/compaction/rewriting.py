@@ -89,7 +89,14 @@ def _in_content(value: Any, old: str, new: str) -> Any:
     if not (content := items(value)):
         return new
     first = next((b for b in content if blocks.text_of(b) is not None), {"type": "text"})
-    return [_with_text(first, new), *filter(blocks.media_type, content)]
+    return [_with_text(first, new), *filter(_is_not_text, content)]
+
+
+def _is_not_text(block: Any) -> bool:
+    """Media, and references that load a tool. A document of plain text is part of the text."""
+    fields = record(block)
+    is_media = blocks.media_type(block) and record(fields.get("source")).get("type") != "text"
+    return bool(is_media) or fields.get("type") == "tool_reference"
 
 
 def _with_text(block: Any, text: str) -> Any:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..formats import openai_responses
+from ..formats.values import record
 from ..messages import Message
 from ..transcripts.journal import key_of
+from ..transcripts.revisions import by_model
 from . import sizes
 from .plan import Plan
 from .rewriting import rewritten
@@ -21,15 +24,19 @@ class Row:
         return any(entry.kind == "system" for entry in self.message.entries)
 
     @property
+    def outlasts_cut(self) -> bool:
+        return self.is_prompt or record(self.message.raw).get("type") in openai_responses.SETTINGS
+
+    @property
     def by_model(self) -> bool:
-        return any(e.kind in ("assistant", "thinking", "call") for e in self.message.entries)
+        return by_model(self.message.entries)
 
 
 def split(rows: Sequence[Row], plan: Plan) -> tuple[list[Row], list[Row]]:
     """The prompts from before the plan's cut, and the rows after it with the plan's edits."""
     turns = (n for n, row in enumerate(rows) if row.turn is not None and row.turn >= plan.cut)
     start = next(turns, len(rows)) if plan.cut else 0
-    prompts = {key_of(row.message.entries): row for row in rows[:start] if row.is_prompt}
+    prompts = {key_of(row.message.entries): row for row in rows[:start] if row.outlasts_cut}
     return list(prompts.values()), [_edited(row, plan) for row in rows[start:]]
 
 

@@ -23,7 +23,7 @@ from . import (
     wording,
 )
 from .context import Context
-from .values import Record, as_json, dump, items, parsed, record
+from .values import Record, as_json, items, parsed, record
 
 Format = Callable[[Record, Context], list[Entry] | None]
 
@@ -48,7 +48,7 @@ def read_messages(value: object) -> list[Message]:
 
 def read_file(text: str, context: Context | None = None) -> list[Message]:
     """From JSON, JSON Lines or `User:` and `Assistant:` lines."""
-    text = text.removeprefix("\ufeff")
+    text = _unwrapped(text)
     context = context or Context()
     if not text.lstrip().startswith(("{", "[")):
         return _required(plain.records(text), context)
@@ -67,6 +67,14 @@ def read_file(text: str, context: Context | None = None) -> list[Message]:
 def read_more(text: str, context: Context) -> list[Message]:
     """From the lines that a host added to a file since it was read with this `context`."""
     return _read(_lines(text), context)
+
+
+def _unwrapped(text: str) -> str:
+    """Without a byte order mark, or the code fence that a model puts around JSON."""
+    text = text.removeprefix("\ufeff")
+    if text.startswith("```") and text.rstrip().endswith("```"):
+        return text.partition("\n")[2].rstrip().removesuffix("```")
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def _unpacked(value: object) -> list[Any]:
@@ -102,8 +110,9 @@ def _read(records: Sequence[Any], context: Context) -> list[Message]:
             messages.append(message)
     # Hosts add new kinds of bookkeeping with every release; a provider's list holds none.
     if unknown and not context.from_host:
-        shown = one_line(dump(records[unknown[0]]), 60)
-        raise CtxfsError(wording.not_a_message(unknown[0] + 1, shown))
+        # Its values stay out of the message, which may be logged: they may be keys.
+        fields = one_line(", ".join(record(records[unknown[0]])), 60)
+        raise CtxfsError(wording.not_a_message(unknown[0] + 1, fields))
     return messages
 
 

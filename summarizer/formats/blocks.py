@@ -99,6 +99,7 @@ def _block(kind: Kind, block: Any, slot: Slot) -> Entry:
         return call(fields.get("name"), call_id, fields.get(key), (*slot, key))
     if name.endswith("tool_result"):
         failed = bool(fields["is_error"]) if "is_error" in fields else None
+        failed = fields["status"] == "failed" if "status" in fields else failed
         entry = result(fields.get("content"), fields.get("tool_use_id"), failed=failed)
         # A provider checks the results of its own tools, so only the caller's may be replaced.
         slots = ((*slot, "content"),) if name == "tool_result" else ()

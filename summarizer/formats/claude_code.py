@@ -10,9 +10,11 @@ from .values import Record, record, string
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isSidechain")
 _REJECTION = re.compile(
-    r"The user doesn't want to proceed with this tool use\. The tool use was rejected \([^)]*\)\. "
+    r"(?:The user doesn't want to proceed with this tool use"
+    r"|Permission for this tool use was denied)"
+    r"\. The tool use was rejected \([^)]*\)\. "
     r"(?:The user provided the following reason for the rejection"
-    r"|To tell you how to proceed, the user said):"
+    r"|To tell you how to proceed, the user said|The user said):"
 )
 # A command that expands to a prompt has its message first; a built-in one such as /model does not.
 _PROMPT_COMMAND = re.compile(

@@ -3,7 +3,7 @@
 import dataclasses
 
 from ..messages import Entry
-from . import openai_chat, openai_responses
+from . import openai_chat, openai_responses, rewinds, wording
 from .context import Context
 from .values import Record, parsed, record, string
 
@@ -14,6 +14,8 @@ def read(line: Record, context: Context) -> list[Entry] | None:
     payload = record(line["payload"])
     if line["type"] == "compacted":
         return [Entry("host", string(payload.get("message")))]
+    if rewinds.rolled_back(line):
+        return [Entry("host", wording.REWOUND)]
     if line["type"] != "response_item":
         return []
     entries = openai_responses.read(payload, context) or openai_chat.read(payload, context) or []

@@ -7,8 +7,8 @@ from ..messages import Entry, Slot
 
 _TAGS = (
     # Claude Code
-    r"system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|ide_[a-z_]+"
-    r"|task-notification|teammate-message|user-prompt-submit-hook|session-start-hook"
+    r"system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr|exit-code)"
+    r"|ide_[a-z_]+|task-notification|teammate-message|user-prompt-submit-hook|session-start-hook"
     # Codex
     r"|environment_context|user_instructions|user_shell_command|turn_aborted|skill"
     r"|subagent_notification|hook_prompt"

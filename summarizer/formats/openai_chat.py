@@ -16,7 +16,10 @@ def read(message: Record, context: Context) -> list[Entry] | None:
         return [dataclasses.replace(entry, tool=tool)]
     if role not in blocks.ROLES or not isinstance(message.get("content"), str | list | None):
         return None
-    entries = blocks.read(blocks.ROLES[role], message.get("content"), ("content",), context)
+    kind = blocks.ROLES[role]
+    entries = (
+        blocks.read(kind, message["content"], ("content",), context) if "content" in message else []
+    )
     if thought := string(message.get("reasoning_content")):
         entries.insert(0, Entry("thinking", thought))
     if refusal := string(message.get("refusal")):

@@ -7,14 +7,15 @@ _WORKS = (
     'LangChain), "User:" and "Assistant:" lines, or a coding agent\'s transcript as file=.'
 )
 
-NO_MESSAGES = f"No messages were found. {_WORKS}"
+NO_MESSAGES = f"No messages were found: it is empty, or neither JSON nor a dialogue. {_WORKS}"
 TOO_DEEP = f"The messages are nested more than {limits.JSON_DEPTH} levels deep. Flatten them."
 
 REWOUND = "The user rewound the conversation: some of the turns above were taken back."
 
 
-def not_a_message(number: int, shown: str) -> str:
-    return f"Message {number} is in no known format: {shown}. {_WORKS}"
+def not_a_message(number: int, fields: str) -> str:
+    cause = f"it has {fields}, but no known role with content" if fields else "it has no fields"
+    return f"Message {number} is in no known format: {cause}. {_WORKS}"
 
 
 def not_json(cause: object) -> str:

@@ -25,12 +25,5 @@ def named(store: Store, session: str) -> File:
 
 def export_messages(store: Store, session: str) -> list[Any]:
     """The original messages, each in the format that it came in."""
-    originals: list[Any] = []
-    last_turn = 0
-    for message in journal.load(store, named(store, session)):
-        if message.grown:
-            originals[last_turn] = message.raw
-        elif message.raw is not None:
-            last_turn = len(originals) if message.is_turn else last_turn
-            originals.append(message.raw)
-    return originals
+    history = journal.current(journal.load(store, named(store, session)))
+    return [message.raw for message in history if message.raw is not None]

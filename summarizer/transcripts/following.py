@@ -1,5 +1,7 @@
 """Records a transcript file. Of a host's growing log, only the lines added since last time."""
 
+import dataclasses
+import hashlib
 import json
 import os
 from dataclasses import dataclass
@@ -26,7 +28,7 @@ class _Bookmark:
     source: str
     offset: int
     before: str
-    """The last bytes that were read, in hexadecimal."""
+    """A hash of the last bytes that were read, which may hold text that is stored nowhere."""
     context: dict[str, Any]
     size: int
     """Of the transcript. If it has grown by other means, the whole file is compared again."""
@@ -60,9 +62,9 @@ def _continued(store: Store, log: BinaryIO, source: str, session: str) -> Record
             mark = _Bookmark(**json.loads(saved)) if saved else None
             if not mark or (mark.source, mark.size) != (source, file.size):
                 continue
-            before = bytes.fromhex(mark.before)
-            log.seek(mark.offset - len(before))
-            if log.read(len(before)) != before:
+            log.seek(max(0, mark.offset - _CHECKED_BYTES))
+            before = log.read(min(mark.offset, _CHECKED_BYTES))
+            if _hash_of_end(before) != mark.before:
                 continue
             if added := _whole_lines(log.read()):
                 context = Context(**mark.context)
@@ -77,7 +79,8 @@ def _continued(store: Store, log: BinaryIO, source: str, session: str) -> Record
 def _whole(store: Store, log: BinaryIO, source: str, session: str) -> Recorded:
     log.seek(0)
     data, context = log.read(), Context()
-    messages = formats.read_file(content.from_bytes(data).text, context)
+    decoded = content.from_bytes(data)
+    messages = formats.read_file(decoded.text, context)
     with store.writing():
         recorded = record(store, messages, session)
         is_log = (
@@ -86,7 +89,8 @@ def _whole(store: Store, log: BinaryIO, source: str, session: str) -> Recorded:
         if is_log and recorded.reach is None:
             read = _whole_lines(data)
             _mark(store, recorded.file, source, len(read), read, context)
-    return recorded
+    # A host writes UTF-8, but may be in the middle of a character.
+    return dataclasses.replace(recorded, undecodable=decoded.undecodable > 0 and not is_log)
 
 
 def _whole_lines(data: bytes) -> bytes:
@@ -95,8 +99,12 @@ def _whole_lines(data: bytes) -> bytes:
     return data if parsed(decode(data[end:])) else data[:end]
 
 
+def _hash_of_end(read: bytes) -> str:
+    return hashlib.sha256(read[-_CHECKED_BYTES:]).hexdigest()
+
+
 def _mark(
     store: Store, file: File, source: str, offset: int, read: bytes, context: Context
 ) -> None:
-    mark = _Bookmark(source, offset, read[-_CHECKED_BYTES:].hex(), vars(context), file.size)
+    mark = _Bookmark(source, offset, _hash_of_end(read), vars(context), file.size)
     store.set_memo(file, "bookmark", json.dumps(vars(mark)))

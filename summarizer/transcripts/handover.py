@@ -62,6 +62,8 @@ def _reply(
     head = [wording.SUMMARY_OF.format(path=file.path)]
     if found.forked_from:
         head += [wording.FORKED.format(path=found.forked_from.path)]
+    if found.undecodable:
+        head += [wording.UNDECODABLE]
     if by_name and (forks := names.family(store, file.path)[1:]):
         head += [wording.has_forks([names.session_of(f.path) for f in forks[-_MOST_FORKS_NAMED:]])]
     foot = [wording.MORE] if max_tokens >= _FEWEST_TOKENS_FOR_HINT else []

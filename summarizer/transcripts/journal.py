@@ -40,6 +40,12 @@ class Stored:
     grown: bool
     """It is the turn before it again, with more entries. Only those are listed."""
     entries: list[Place]
+    revises: int | None = None
+    """The number of the turn whose place it takes."""
+
+    @property
+    def is_new_turn(self) -> bool:
+        return self.is_turn and not self.grown and self.revises is None
 
 
 @dataclass
@@ -48,6 +54,7 @@ class Keys:
 
     turns: list[str]
     others: list[str]
+    revisions: int = 0
 
 
 def key_of(entries: Sequence[Entry]) -> str:
@@ -68,8 +75,14 @@ def create(store: Store, path: str, earlier: Sequence[Stored] = (), of: File | N
     return store.append(file, "".join(f"{line}\n" for line in lines), _encoded(earlier))
 
 
-def append(store: Store, file: File, messages: Sequence[Message], grown_by: int = 0) -> File:
-    """With `grown_by`, the first message is the last turn again with that many more entries."""
+def append(
+    store: Store,
+    file: File,
+    messages: Sequence[Message],
+    grown_by: int = 0,
+    revises: int | None = None,
+) -> File:
+    """Either option makes the one message a stored turn again: with more entries, or rewritten."""
     failed = rendering.failed_calls(messages)
     line = file.lines + 1
     texts: list[str] = []
@@ -78,39 +91,46 @@ def append(store: Store, file: File, messages: Sequence[Message], grown_by: int 
         places: list[Place] = []
         for index, entry in list(enumerate(message.entries))[-grown_by:]:
             if entry.text or entry.kind in ("call", "result"):
-                texts.append(rendering.render(entry, entry.failed or id(entry) in failed))
+                has_failed = entry.failed or id(entry) in failed
+                texts.append(rendering.render(entry, has_failed, rewritten=revises is not None))
                 following = line + texts[-1].count("\n")
                 places.append(Place(index, line, following - 1, _fields(entry)))
                 line = following
         key = key_of(message.entries)
-        added.append(Stored(message.raw, key, message.is_turn, grown_by > 0, places))
-        grown_by = 0
+        added.append(Stored(message.raw, key, message.is_turn, grown_by > 0, places, revises))
     return _titled(store, store.append(file, "".join(texts), _encoded(added)), messages)
 
 
-def load(store: Store, file: File, turns: int | None = None) -> list[Stored]:
-    """All messages, or those before turn number `turns`, counted from 0."""
-    messages: list[Stored] = []
-    seen = 0
-    for line in store.stream(file, Stream.MESSAGES).splitlines():
-        fields = json.loads(line)
-        message = Stored(entries=[Place(*place) for place in fields.pop("entries")], **fields)
-        seen += message.is_turn and not message.grown
-        if turns is not None and seen > turns:
-            break
-        messages.append(message)
-    return messages
+def load(store: Store, file: File) -> list[Stored]:
+    """Every message, in the order in which it was stored."""
+    records = map(json.loads, store.stream(file, Stream.MESSAGES).splitlines())
+    return [Stored(entries=[Place(*place) for place in r.pop("entries")], **r) for r in records]
+
+
+def before(turn: int | None, messages: Sequence[Stored]) -> Sequence[Stored]:
+    """Those before the turn of that number, counted from 0. All of them for None."""
+    starts = [n for n, message in enumerate(messages) if message.is_new_turn]
+    return messages if turn is None or turn >= len(starts) else messages[: starts[turn]]
+
+
+def current(messages: Sequence[Stored]) -> list[Stored]:
+    """The history as it was last sent: each turn once, in its latest form with all its entries."""
+    history: list[Stored] = []
+    turns: list[int] = []
+    for message in messages:
+        if message.revises is not None:
+            history[turns[message.revises]] = dataclasses.replace(message, revises=None)
+        elif message.grown:
+            entries = history[turns[-1]].entries + message.entries
+            history[turns[-1]] = dataclasses.replace(message, grown=False, entries=entries)
+        else:
+            turns += [len(history)] if message.is_turn else []
+            history.append(message)
+    return history
 
 
 def by_turn(messages: Sequence[Stored]) -> list[Stored]:
-    """The turns alone, each in its latest form and with all its entries."""
-    turns: list[Stored] = []
-    for message in messages:
-        if message.grown:
-            turns[-1] = dataclasses.replace(message, entries=turns[-1].entries + message.entries)
-        elif message.is_turn:
-            turns.append(message)
-    return turns
+    return [message for message in current(messages) if message.is_turn]
 
 
 def cited(store: Store, file: File, messages: Sequence[Stored]) -> list[Cited]:
@@ -127,7 +147,8 @@ def keys(store: Store, file: File) -> Keys:
         return Keys(**json.loads(remembered))
     messages = load(store, file)
     turns = [message.key for message in by_turn(messages)]
-    return Keys(turns, [message.key for message in messages if not message.is_turn])
+    others = [message.key for message in messages if not message.is_turn]
+    return Keys(turns, others, sum(message.revises is not None for message in messages))
 
 
 def remember_keys(store: Store, file: File, known: Keys | None) -> None:
@@ -151,8 +172,7 @@ def _titled(store: Store, file: File, messages: Sequence[Message]) -> File:
         return file
     if file.title and not _tells_subject(title):
         return file
-    store.database.run("UPDATE files SET title = ? WHERE id = ?", title, file.id)
-    return dataclasses.replace(file, title=title)
+    return store.set_title(file, title)
 
 
 def title_of(messages: Sequence[Message]) -> str:

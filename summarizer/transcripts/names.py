@@ -54,5 +54,9 @@ def next_fork(store: Store, path: str) -> str:
     return next(fork for fork in forks if fork not in taken)
 
 
+def is_fork(path: str) -> bool:
+    return f"{_root(path)}.md" != path
+
+
 def _root(path: str) -> str:
     return _FORK.sub("", path.removesuffix(".md"))

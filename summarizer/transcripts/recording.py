@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ...storage.search import shelf
 from ...storage.store import File, Store
 from ..messages import Entry, Message
-from . import journal, names, seam
+from . import journal, names, revisions, seam
 from .alignment import Alignment, align
 from .journal import Keys
 
@@ -23,6 +23,7 @@ class Recorded:
     """How many turns are this history's, if the transcript goes on: the rest may be another's."""
     cut: seam.Seam | None = None
     forked_from: File | None = None
+    undecodable: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class _Match:
     known: Keys
     alignment: Alignment
     grown_by: int = 0
+    rewritten: Sequence[int] = ()
 
     @property
     def at_end(self) -> bool:
@@ -51,7 +53,11 @@ def record(
             family = [store.find(path) or journal.create(store, path)]
         matches = [_match(store, file, messages, keys, cut, family[0]) for file in family]
         best = max(filter(None, matches), key=lambda m: (len(m.alignment.numbers), m.at_end))
-        has_news = len(best.alignment.numbers) < sum(message.is_turn for message in messages)
+        turns = [(m, key) for m, key in zip(messages, keys, strict=False) if m.is_turn]
+        if (has_news := len(best.alignment.numbers) < len(turns)) and not best.at_end:
+            start = cut.turns if cut else 0
+            revised = (_revised(store, m, turns, start) for m in reversed(matches) if m)
+            best = next(filter(None, revised), best)
         forks = not best.at_end and (has_news or bool(notes))
         match = _fork(store, best, path) if forks else best
         numbers = _numbers(sent, match.alignment)
@@ -113,12 +119,29 @@ def _match(
     return _Match(file, known, alignment)
 
 
+def _revised(
+    store: Store, match: _Match, turns: Sequence[tuple[Message, str]], start: int
+) -> _Match | None:
+    """The match, if the history is this fork with some turns rewritten and some added."""
+    if not names.is_fork(match.file.path):
+        return None
+    stored, aliases = match.known.turns, aliases_of(store, match.file)
+    sent = [(message, aliases.get(key, key)) for message, key in turns]
+    if not (changed := revisions.rewritten(store, match.file, sent, stored, start)):
+        return None
+    whole = Alignment([*range(start, len(stored))], len(stored))
+    return _Match(match.file, match.known, whole, rewritten=changed)
+
+
 def _fork(store: Store, match: _Match, path: str) -> _Match:
     end = match.alignment.end
-    shared = journal.load(store, match.file, end) if end else []
+    shared = journal.before(end, journal.load(store, match.file)) if end else ()
     file = journal.create(store, names.next_fork(store, path), shared, match.file)
     add_aliases(store, file, aliases_of(store, match.file))
-    return _Match(file, journal.keys(store, file), match.alignment)
+    known = journal.keys(store, file)
+    # A turn that was rewritten after the point of the fork is copied in its earlier form.
+    stale = [n for n, key in enumerate(known.turns) if key != match.known.turns[n]]
+    return _Match(file, known, match.alignment, rewritten=stale)
 
 
 def _numbers(messages: Sequence[Message], alignment: Alignment) -> list[int | None]:
@@ -130,7 +153,7 @@ def _add(store: Store, match: _Match, sent: Iterable[tuple[Message, str, int | N
     """Appends the new turns, and whatever else the transcript lacks."""
     file, end = match.file, match.alignment.end
     turns, others = [*match.known.turns], [*match.known.others]
-    unmatched = Counter(others)
+    unmatched, revised = Counter(others), match.known.revisions
     new: list[Message] = []
     for message, key, number in sent:
         if number is None:
@@ -150,7 +173,10 @@ def _add(store: Store, match: _Match, sent: Iterable[tuple[Message, str, int | N
         elif number == end - 1 and match.grown_by:
             turns[-1] = key
             file = journal.append(store, file, [message], match.grown_by)
-    if (known := Keys(turns, others)) != match.known:
+        elif number in match.rewritten:
+            turns[number], revised = key, revised + 1
+            file = journal.append(store, file, [message], revises=number)
+    if (known := Keys(turns, others, revised)) != match.known:
         file = journal.append(store, file, new)
         journal.remember_keys(store, file, known)
     return file

@@ -29,11 +29,12 @@ def failed_calls(messages: Sequence[Message]) -> set[int]:
     return failed
 
 
-def render(entry: Entry, failed: bool) -> str:
+def render(entry: Entry, failed: bool, rewritten: bool = False) -> str:
     """Whole lines. Line `n` of the entry's text is the `n`th after the header."""
     about = _subject(entry.arguments) if entry.kind == "call" else entry.label
     header = f"## {entry.kind} {one_line(entry.tool, _SUBJECT_WIDTH)}".rstrip()
     header += f": {one_line(about, _SUBJECT_WIDTH)}" if about.strip() else ""
+    header += wording.REWRITTEN if rewritten else ""
     header += wording.FAILED if failed else ""
     text = _arguments(entry.arguments) if entry.kind == "call" else entry.text
     text = _defused(_IMAGE_DATA.sub(wording.IMAGE_DATA, encodable(text)))

@@ -3,6 +3,7 @@
 import functools
 
 from ...storage.store import File, Store
+from ..formats import rewinds
 from ..formats.values import digest
 from ..summary import Writer, summarize
 from . import journal
@@ -20,7 +21,9 @@ def summary_of(
     cached_key, _, text = (store.memo(file, memo) or "").partition("\n")
     if cached_key == key:
         return text
-    entries = journal.cited(store, file, journal.load(store, file, turns))
+    history = journal.before(turns, journal.current(journal.load(store, file)))
+    lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
+    entries = journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
     summary = summarize(entries, max_tokens, writer)
     if not summary.fell_back:
         store.set_memo(file, memo, f"{key}\n{summary.text}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..policy import SIGNATURE
 
 FAILED = " → failed"
+REWRITTEN = " (an earlier turn, rewritten)"
 IMAGE_DATA = "[base64 data: stored, not shown]"
 
 BOTH_SOURCES = "Give messages or file, not both."
@@ -21,6 +22,10 @@ NOT_REGULAR = "it is not a regular file"
 
 SUMMARY_OF = SIGNATURE + "{path} in summary"
 FORKED = "This history differs from {path}, so it is a transcript of its own."
+UNDECODABLE = (
+    "Some bytes are not UTF-8 and were stored as \ufffd. Is the file in Windows-1252? "
+    "Keep it, and save a copy as UTF-8."
+)
 HAS_FORKS = "Other histories under this name: {sessions}. Pass yours as session."
 MORE = (
     "Numbers cite its lines: read_file(path, start_line) opens one, search(query, path) finds more."
