@@ -11,6 +11,7 @@ import shlex
 import sqlite3
 import sys
 import time
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,7 +20,7 @@ import psutil
 
 from . import features, growth, overheads, tables
 
-_SECTIONS = ("features", "previews", "overheads", "wrap", "growth", "workspace")
+_SECTIONS: Sequence[str] = ("features", "previews", "overheads", "wrap", "growth", "workspace")
 
 
 @click.command()

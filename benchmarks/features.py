@@ -33,7 +33,8 @@ _SMALL, _LARGE = Scale(30 * KB, 10, 10, 5), Scale(10 * MB, 500, 2000, 3)
 
 
 def features() -> None:
-    rows = (row for scale in (_SMALL, _LARGE) for row in (*_storing(scale), *_reading(scale)))
+    parts = (part(scale) for scale in (_SMALL, _LARGE) for part in (_storing, _reading))
+    rows = (row for part in parts for row in part)
     tables.show("Features", _NOTE, ["", *_WAYS], rows)
 
 

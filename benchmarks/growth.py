@@ -1,5 +1,6 @@
 """Whether costs grow no faster than they must: with a file, a workspace and a transcript."""
 
+import functools
 import itertools
 import re
 import time
@@ -140,7 +141,7 @@ def _long_transcript() -> Iterator[Row]:
             return ways.send_to_hook(site, ways.transcript_event("PreCompact", longer(log))).seconds
 
         for way, add in (("Python", by_api), ("a hook", by_hook)):
-            long, short = by_turns(7, *(lambda add=add, log=log: add(log) for log in logs))
+            long, short = by_turns(7, *(functools.partial(add, log) for log in logs))
             what = f"add a turn to 2,000, against 20, from {way}"
             yield tables.compared(what, long, short, "about 1×")
 

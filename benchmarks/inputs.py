@@ -200,8 +200,8 @@ def turn(number: int, seed: int = 0) -> list[dict[str, Any]]:
     """Anthropic messages: a request, a command with its output, and an answer."""
     rng = random.Random(f"turn {number} {seed}")
     request, remark, answer = (" ".join(rng.choices(_sentences(), k=n)) for n in (2, 1, 3))
-    call = {"type": "tool_use", "id": f"toolu_{_id(rng)}", "name": "Bash"}
-    call["input"] = {"command": f"pytest tests/{_name(rng)}.py"}
+    command = {"command": f"pytest tests/{_name(rng)}.py"}
+    call = {"type": "tool_use", "id": f"toolu_{_id(rng)}", "name": "Bash", "input": command}
     output = text(rng.choice(("service.log", "source.py", "grep.txt")), 2 * KB, rng.getrandbits(32))
     result = {"type": "tool_result", "tool_use_id": call["id"], "content": output}
     return [

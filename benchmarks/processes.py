@@ -100,7 +100,9 @@ def new_site() -> Generator[Site]:
 
 
 def finish(process: subprocess.Popen[bytes], report: Path, given: bytes = b"") -> Finished:
-    output, _ = process.communicate(given)
+    assert process.stdin
+    process.stdin.write(given)  # `communicate` would hand it over in small pieces, slowly
+    output, _ = process.communicate()
     errors = report.with_suffix(".errors").read_bytes()
     if process.returncode:
         raise FailedError(process.args, errors.decode(errors="replace"))
