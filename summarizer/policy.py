@@ -24,6 +24,8 @@ SIGNATURE = "[ctxfs] "
 _PIECE = rb"(?s) ?[a-z]{1,3}|[0-9]{1,3}| {1,8}|."
 _PIECES_WORTH_COUNTING = 4 * LARGE_RESULT_TOKENS
 
+_TOOL_WIDTH = 80  # in the usage table, where a name may be anything that a caller sent
+
 _READ_TOOL = (
     r"(?i)(?:^|[_.:/-])(?:read|view|open|(?:read|view|get|open)_?(?:text_|many_|multiple_)?"
     r"files?(?:_contents?)?)$"
@@ -62,6 +64,7 @@ def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, obj
     if not is_large(text, tool, arguments):
         return None
     from ..storage import content, usage
+    from ..storage.text import one_line
     from .offloading import offload
 
     file = next((arguments[k] for k in ("file_path", "filePath", "path") if k in arguments), "")
@@ -72,7 +75,7 @@ def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, obj
         name=name if "." in name and re.search(_READ_TOOL, tool) else tool.replace(".", "-"),
         title=f"{tool}: {_command(arguments) or file}".rstrip(": "),
     )
-    usage.record(store, tool, kept_out=stand_in.saved)
+    usage.record(store, one_line(tool, _TOOL_WIDTH), kept_out=stand_in.saved)
     return stand_in.text
 
 

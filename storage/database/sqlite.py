@@ -71,6 +71,7 @@ class Sqlite:
         if getattr(self._threads, "writing", False):
             yield
             return
+        self._keep_log()
         self.run("BEGIN IMMEDIATE")
         self._threads.writing = True
         connection = self._connection()
@@ -115,6 +116,12 @@ class Sqlite:
         if not link or not (getattr(self._threads, "writing", False) or link.leads_to(self.path)):
             link = self._threads.link = Link(self.path)
         return link.connection
+
+    def _keep_log(self) -> None:
+        """A copy that SQLite made as a backup has none, so its readers would block its writers."""
+        if self.run("PRAGMA journal_mode") != [("wal",)] and self.has_table("store"):
+            with contextlib.suppress(StoreError):  # busy: the next writer tries again
+                self.run("PRAGMA journal_mode = WAL")
 
     def _explained(self, error: sqlite3.Error | OSError) -> StoreUnusableError:
         """SQLite says "disk I/O error" or "unable to open" for the usual causes."""

@@ -9,7 +9,7 @@ import uuid
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from ctxfs.server.api import CtxfsError
@@ -94,6 +94,7 @@ def damaged(draw, values):
 
 @fuzzed
 @given(history=damaged(HISTORIES))
+@example(history=replaced(HISTORIES[2], (1, "name"), "\ud800"))
 def test_any_history_is_summarised_and_compacted_or_refused_with_a_message(ctxfs, history):
     session = uuid.uuid4().hex
     with contextlib.suppress(CtxfsError):

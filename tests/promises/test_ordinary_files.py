@@ -93,21 +93,21 @@ ODD = {
 @pytest.mark.parametrize(("data", "line"), ODD.values(), ids=ODD)
 def test_odd_text_is_kept_found_and_summarised(ctxfs, project, data, line):
     (project / "odd.log").write_bytes(data)
-    text = "Please read this file.\n\n" + data.decode(errors="replace")
+    text = data.decode(errors="replace")
     assert tokens.fits(ctxfs.offload(file="odd.log", path="/odd"), 500)
     assert tokens.fits(ctxfs.read_file("/odd"), 2000)
     assert ctxfs.original("/odd") == data
     for mode in ("ranked", "exact", "regex"):
         assert re.search(rf"(?m)^{line}: .*needle", ctxfs.search("needle", mode=mode))
-    summary = ctxfs.summarize_transcript([{"role": "user", "content": text}], session="s")
-    assert "Please read this" in summary
-    assert ctxfs.messages("s")[0]["content"] == text
+    talk = [*TALK, {"role": "assistant", "content": text}]
+    assert TALK[0]["content"] in ctxfs.summarize_transcript(talk, session="s")
+    assert ctxfs.messages("s") == talk
 
 
-@pytest.mark.xfail(raises=ValueError, reason="the goal is sized although it is empty", strict=True)
-def test_a_request_that_starts_with_a_million_spaces_is_summarised(ctxfs):
-    request = {"role": "user", "content": " " * 1_000_000 + "\nneedle"}
-    assert "/transcripts/s.md" in ctxfs.summarize_transcript([request], session="s")
+@pytest.mark.xfail(reason="the goal is left empty, or is too large to be shown", strict=True)
+@pytest.mark.parametrize("words", [" " * 1_000_000 + "Fix it.", "Fix it. " + "\0" * 5000], ids=len)
+def test_a_request_with_odd_text_is_still_the_goal(ctxfs, words):
+    assert "- Fix it." in ctxfs.summarize_transcript([{"role": "user", "content": words}])
 
 
 def test_an_empty_file_is_stored_but_is_no_transcript(ctxfs, project):
