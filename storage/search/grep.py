@@ -1,7 +1,7 @@
 """Exact and regular expression search: every match, in file order.
 
-A match lies within one line. A line matches if it does as shown or as stored, so neither hidden
-colour codes nor a hidden timestamp keep it from being found.
+A match lies within one line. A line matches if it does as shown or as stored, so that no colour
+code, hidden timestamp or `\\u` escape keeps it from being found.
 """
 
 import functools
@@ -17,6 +17,7 @@ from ..errors import BadRegexError, SlowRegexError
 from ..pages import Page
 from ..store import File, Store
 from ..text import encodable, undecorated
+from .escapes import unescaped
 
 HUGE_LINE = 2000
 """In a line of more bytes than this, every match counts, not only the first."""
@@ -102,7 +103,7 @@ def matches(store: Store, files: Sequence[File], pattern: Pattern) -> Iterator[M
 
 def _in_page(file: File, page: Page, pattern: Pattern, deadline: float) -> Iterator[Match]:
     text = page.text
-    shown = undecorated(text)
+    shown = unescaped(undecorated(text))
     as_stored = _scan(file, page, page.body, pattern, deadline)
     if len(shown) == len(text):
         return as_stored

@@ -14,6 +14,7 @@ import Stemmer
 from ..pages import TEXT_BYTES
 from ..text import undecorated
 from . import english
+from .escapes import unescaped
 
 VERSION = 1
 """Raise it when a text's terms change: indexes of other versions are then rebuilt."""
@@ -33,15 +34,16 @@ _UNSPACED = re.compile(
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\dA-Z_]+|[A-Z]|\d+")
 _HASH = re.compile(rf"(?=.*\d)(?=.*[a-f])[0-9a-f]{{{_SHORT_HASH},}}")
+_AFTER_AN_ESCAPE = re.compile(rb"\\(?:[nrt]|u00[0-7][0-9a-fA-F])([^\\]+)")
 _STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-_WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
+_WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\\" else 32 for c in range(256))
 
 _stemming = threading.Lock()  # a stemmer has state
 
 
 def fold(text: str) -> bytes:
     """The same lines without decoration, accents or symbols outside ASCII. ASCII keeps its case."""
-    text = undecorated(text)
+    text = unescaped(undecorated(text))
     return (text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)).encode()
 
 
@@ -60,12 +62,16 @@ def _fold_character(character: str) -> str:
 
 
 def words(folded: bytes) -> list[bytes]:
-    return folded.translate(_WORD_BYTES).split()
+    return folded.translate(_WORD_BYTES).replace(b"\\", b" ").split()
 
 
 @functools.lru_cache(maxsize=1 << 17)
 def terms_of(word: bytes) -> tuple[bytes, ...]:
     """The word whole, then its parts: `parseURL_v2` is also `parseurl`, `parse`, `url` and `v2`."""
+    if b"\\" in word:
+        # `a\nbar` holds `bar` in a JSON string, and `nbar` in a Windows path.
+        pieces = [*word.split(b"\\"), *_AFTER_AN_ESCAPE.findall(word)]
+        return tuple(dict.fromkeys(term for piece in pieces for term in terms_of(piece)))
     text = word.decode().strip("_")
     if _UNSPACED.match(text):
         found = [*(text[n : n + 2] for n in range(len(text) - 1)), *text]
@@ -118,8 +124,9 @@ def slots_by_term(folded: bytes) -> dict[bytes, int]:
         start = end
     by_term: dict[bytes, int] = {}
     for word, slots in by_word.items():
-        # In unspaced scripts a "word" is a whole clause, which is not worth caching.
-        for term in terms_of.__wrapped__(word) if is_unspaced(word) else terms_of(word):
+        # A whole clause of an unspaced script, or a blob, is not worth caching.
+        once = len(word) > _LONGEST_WORD or is_unspaced(word)
+        for term in terms_of.__wrapped__(word) if once else terms_of(word):
             by_term[term] = by_term.get(term, 0) | slots
     return by_term
 

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 
 from ...storage.text import undecorated
 
@@ -16,10 +17,15 @@ _TEST_RESULT = re.compile(
     r"|test .* \.\.\. |\S+ > .* (?:FAILED|PASSED)$)"
 )
 _RUN_DETAIL = re.compile(r"\[gw\d+\] |\[ *\d+%\]|[(\[] *\d[\d.]* ?m?s[)\]]")
-# Words whose digits tell events apart. Each branch opens with a literal, which `re` finds fast.
+CODES = (
+    r"HTTP/[\d.]+\"? \d{3}|error(?:\[| )[A-Z]{1,3}\d{3,4}\b"
+    r"|(?:[sS]tatus|[cC]ode|[eE]rrno|signal|HTTP|exit)\"?[ =:]{1,2}-?\d{1,3}\b"
+)
+"""Numbers that say what happened, and not to which or when: statuses, exit and error codes."""
+# Words whose digits tell events apart.
 _NAME = re.compile(
     r"test(?<![a-z]test)[_A-Z\d.]|Test|::(?<=[\w\]]::)[A-Za-z_]+\w*(?!\S*\d:)|\.spec\."
-    r"|HTTP/[\d.]+\"? \d{3}|error(?:\[| )[A-Z]{1,3}\d{3,4}\b"
+    rf"|(?P<code>{CODES})"
 )
 _REST_OF_NAME = re.compile(r"[^\s\[]*(?:\[[^\]]*\]\S*)?")
 
@@ -38,7 +44,7 @@ _LEADING = re.compile(r"(?:\[[# ]+\]|#|[ :|,-])*")
 def event_kind(line: str) -> str:
     """A readable template, equal for lines that differ only in times, ids, numbers or addresses.
 
-    Test names, error codes and HTTP statuses are kept as they are.
+    Test names, statuses, and exit and error codes are kept as they are.
     """
     line = undecorated(line[:_REACH])
     if _TEST_RESULT.match(line):
@@ -46,9 +52,12 @@ def event_kind(line: str) -> str:
     parts: list[str] = []
     done = 0
     while name := _NAME.search(line, done):
-        start = max(done, line.rfind(" ", done, name.start()) + 1)
-        rest = _REST_OF_NAME.match(line, name.end())
-        end = rest.end() if rest else name.end()
+        if name["code"]:  # in compact JSON, no space bounds it
+            start, end = len(line[: name.start()].rstrip(string.ascii_letters)), name.end()
+        else:
+            rest = _REST_OF_NAME.match(line, name.end())
+            start, end = line.rfind(" ", done, name.start()) + 1, (rest or name).end()
+        start = max(done, start)
         parts += _masked(line[done:start], not done), line[start:end]
         done = end
     parts.append(_masked(line[done:], not done))

@@ -26,7 +26,7 @@ def choose(
     store: Store, ranking: Ranking, offset: int, room: int
 ) -> tuple[list[Result], int | None]:
     """The results that fill the room, and the offset of the next, if there is one."""
-    repeats, places = Repeats(), Places(store)
+    repeats, places = Repeats([item.text.decode() for item in ranking.sought]), Places(store)
     hits = _worth_showing(ranking, repeats, places, room > 2 * _LEAST_LINE_TOKENS)
     if offset < 0:
         hits = iter(every := list(hits))
@@ -38,8 +38,8 @@ def choose(
         for _ in hits:  # to the end, for the counts
             pass
         for result in results:
-            if (times := repeats.times(result.file.id, result.row.number)) > 1:
-                result.notes.append(wording.repeats(times, ranking.complete))
+            if others := repeats.of(result.file.id, result.row.number):
+                result.notes.append(wording.repeats(others, ranking.complete))
     if places.add_json_paths(results) or repeats.any:
         noted, lost = layout.fit(results, room)
         results, more = (noted, more or lost) if noted else ([_bare(r) for r in results], more)
@@ -81,9 +81,9 @@ def _worth_showing(
             in_full = functions.setdefault(key, len(functions)) < _FUNCTIONS_IN_FULL
             if seen and not in_full:
                 continue
-        if in_full:
+        if in_full and not place.in_table:
             matched.add((hit.run, hit.index))
-        yield hit, [*place.rows, *place.opening] if with_context else []
+        yield hit, [*place.rows, *place.after] if with_context else []
 
 
 def _results(

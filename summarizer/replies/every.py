@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...storage import tokens
+from ...storage.search import escapes
 from ...storage.search.grep import Match
 from ...storage.search.ranked import Run
 from ...storage.store import File, Store
@@ -21,6 +22,7 @@ _KIND_WIDTH = 200
 _KINDS_SHARE = 0.75  # of the budget
 _MOST_LINES_SORTED_BY_KIND = 100_000
 _FEWEST_ROW_TOKENS = 3
+_LONGEST_DECORATION = 100_000  # characters of colour codes before a match
 
 
 @dataclass
@@ -105,9 +107,10 @@ def _results(matches: Iterable[Match], places: Places, room: int) -> Iterator[Re
 def _place_in(line: str, match: Match) -> int:
     """Where the match starts in the stored line, in which decoration may come before it."""
     before = len(match.line[: match.start].decode(errors="ignore"))
-    return max(
-        before, line.find(match.line[match.start : match.end].decode(errors="ignore"), before)
-    )
+    matched = match.line[match.start : match.end].decode(errors="ignore")
+    if not line.startswith(matched, before):
+        before = escapes.place_in(line, before)
+    return max(before, line.find(matched, before, before + _LONGEST_DECORATION + len(matched)))
 
 
 def _overview(tally: Tally, sample: Sequence[tuple[int, bytes]], room: int) -> list[str]:

@@ -11,6 +11,7 @@ from ...storage.store import File, Store
 from ...storage.text import split_lines
 from .. import surroundings
 from ..documents.pages import MARKER
+from ..loglines.traces import cause_of
 from ..surroundings import landmarks
 from . import layout, wording
 from .layout import Result, Row
@@ -28,8 +29,9 @@ class Place(NamedTuple):
     rows: Sequence[Row] = ()
     function: int | None = None
     """The line that defines the function or class that it is in."""
-    opening: Sequence[Row] = ()
-    """The lines after that one, which usually say what it does."""
+    after: Sequence[Row] = ()
+    """The lines after that one, which usually say what it does; or a traceback's exception."""
+    in_table: bool = False
 
 
 class Places:
@@ -42,7 +44,7 @@ class Places:
 
     def of(self, run: Run, index: int) -> Place:
         if _is_among_rows(run.lines, index) and (header := self._header(run.file)):
-            return Place(header)
+            return Place(header, in_table=True)
         path, lines, first = run.file.path, run.lines, run.first_line
         found = surroundings.surroundings(path, lines, index)
         if first > 1 and _may_start_earlier(path, lines[index], [lines[n] for n in found]):
@@ -56,7 +58,8 @@ class Places:
 
         inner = next((n for n in (index, *found[-1:]) if landmarks.is_definition(lines[n])), None)
         if inner is None:
-            return Place(rows(found))
+            cause = cause_of(lines, index)
+            return Place(rows(found), after=rows([cause] if cause else []))
         opening = range(inner + 1, min(inner + 1 + _OPENING_LINES, len(lines)))
         indented = itertools.takewhile(lambda n: lines[n][:1].isspace(), opening)
         return Place(

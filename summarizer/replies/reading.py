@@ -12,8 +12,9 @@ from . import wording
 # A line over this, and over half the budget, is clipped so that the lines after it are reached.
 _VERY_LONG_TOKENS = 1000
 _CLIPPED_TOKENS = 100
-# Under this budget, hints leave out what the caller already knows.
+# Under this budget there is no room for a clipped line's hint, nor for advice.
 _ROOMY_TOKENS = 200
+_PATH_SHARE = 6  # a hint repeats a path of up to a sixth of the budget
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,16 @@ class _Request:
     def heading(self, last: int, hidden: bool) -> str:
         file = self.file
         heading = wording.lines_heading(file.address, self.start, last, file.lines, self.column)
-        roomy = self.budget >= _ROOMY_TOKENS
-        return heading + (wording.HIDDEN + wording.AS_STORED if hidden and roomy else "")
+        if hidden and self.budget >= _ROOMY_TOKENS // 2:
+            heading += wording.HIDDEN + (wording.AS_STORED if self.budget >= _ROOMY_TOKENS else "")
+        return heading
 
     def hint(self, line: int, column: int | None) -> str:
-        path = self.file.address if self.budget >= _ROOMY_TOKENS else None
+        path = (
+            self.file.address
+            if tokens.fits(self.file.address, self.budget // _PATH_SHARE)
+            else None
+        )
         return wording.next_read(path=path, start_line=line, end_line=self.end, column=column)
 
 

@@ -57,8 +57,9 @@ def empty(path: str) -> str:
     return f"{SIGNATURE}{path} is empty."
 
 
-def next_read(**values: object) -> str:
-    return f"Next: read_file({arguments(**values)})"
+def next_read(path: str | None, **values: object) -> str:
+    """Without a path where the budget has no room to repeat it."""
+    return f"Next: read_file({arguments(path=path) or 'the same path'}, {arguments(**values)})"
 
 
 def clipped(characters: int, line: int, column: int) -> str:
@@ -123,8 +124,9 @@ def uncounted(kinds: int, lines: int) -> str:
     return f"{GAP} {plural(lines, 'more line')}" + (f" of {plural(kinds, 'kind')}" if kinds else "")
 
 
-def repeats(count: int, complete: bool) -> str:
-    return f" [{count}× alike]" if complete else f" [at least {count}× alike]"
+def repeats(others: Sequence[int], complete: bool) -> str:
+    lines = ", ".join(map(str, others[:3])) + (GAP if others[3:] else "")
+    return f" [{'' if complete else 'at least '}{len(others) + 1}× alike; also line {lines}]"
 
 
 def at_column(column: int) -> str:
@@ -140,7 +142,7 @@ def next_search(offset: int) -> str:
 
 
 def corrections(corrected: Mapping[str, str]) -> str:
-    return "".join(f'; no "{word}", took "{term}"' for word, term in corrected.items())
+    return "".join(f'; no "{word}", took words like "{term}"' for word, term in corrected.items())
 
 
 def absent(words: Sequence[str]) -> str:

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -89,6 +90,12 @@ def test_a_line_matches_as_shown_and_as_stored(ctxfs):
     ctxfs.offload("2026-04-22T16:09:37.3317193Z \x1b[31mFAILED\x1b[0m one\r\n", path="/t.txt")
     assert every_line(ctxfs, "^FAILED one$", "regex", 100) == [1]
     assert every_line(ctxfs, "16:09:37", "exact", 100) == [1]
+
+
+@pytest.mark.parametrize("mode", ["exact", "regex"])
+def test_a_letter_is_found_where_json_escaped_it(ctxfs, mode):
+    ctxfs.offload(json.dumps(["é🙂"] * 3000 + ["Müller"] + ["é"] * 3000), path="/t.json")
+    assert "M\\u00fcller" in ctxfs.search("Müller", mode=mode)
 
 
 def test_a_catastrophic_pattern_is_harmless(ctxfs):

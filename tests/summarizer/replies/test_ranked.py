@@ -30,6 +30,10 @@ def best_line(ctxfs, query):
         ("café", "cafe\u0301 au lait"),
         ("首都", "東京は日本の首都です"),
         ("ПРИВЕТ", "он сказал привет"),
+        ("Müller", '{"user": "J\\u00fcrgen M\\u00fcller"}'),
+        ("田中", '{"user": "\\u7530\\u4e2d"}'),
+        ("refused", '{"log": "dialled\\nrefused"}'),
+        ("reports", "C:\\reports\\new"),
         ("timeuot", "the timeout is 5 s"),
         ('a AND (boat OR "', "Ana will buy a boat"),
     ],
@@ -50,7 +54,7 @@ def test_an_address_is_found_whole_among_many_of_its_parts(ctxfs):
 
 def test_a_misspelling_is_owned_up_to(ctxfs):
     ctxfs.offload("the timeout is 5 s\n", path="/t.txt")
-    assert 'no "timeuot", took "timeout"' in ctxfs.search("timeuot")
+    assert 'no "timeuot", took words like "timeout"' in ctxfs.search("timeuot")
 
 
 def test_a_real_word_is_not_taken_for_a_misspelling(ctxfs):
@@ -113,8 +117,21 @@ def test_repeats_of_an_event_collapse_but_test_names_do_not(ctxfs):
     events = "".join(f"2026-01-01 10:00:{n:02} WARN disk {n} is slow\n" for n in range(60))
     tests = "".join(f"FAILED tests/test_disk.py::test_case_{n}\n" for n in range(5))
     ctxfs.offload(events + tests, path="/t.log")
-    assert re.findall(r"is slow.*", ctxfs.search("slow")) == ["is slow [60× alike]"]
+    assert re.findall(r"is slow.*", ctxfs.search("slow")) == [
+        "is slow [60× alike; also line 1, 2, 3…]"
+    ]
     assert ctxfs.search("failed").count("FAILED") == 5
+
+
+def test_statuses_sought_numbers_and_causes_keep_events_apart(ctxfs):
+    statuses = "".join(
+        f"10:00:{n:02} ERROR call {n} gave status {429 if n % 9 else 503}\n" for n in range(45)
+    )
+    trace = "10:01:00 ERROR Unhandled\nTraceback (most recent call last):\n" + '  File "a.py"\n' * 6
+    ctxfs.offload(f"{statuses}{trace}KeyError: id\n{trace}OSError: full\n", path="/t.log")
+    assert re.search(r"status 503 \[5× alike", ctxfs.search("status 503"))
+    assert re.search(r"call 17 gave status 429$", ctxfs.search("call 17"), re.M)
+    assert re.findall(r"\w+Error", ctxfs.search("unhandled")) == ["KeyError", "OSError"]
 
 
 def test_only_the_newest_version_and_the_scope_are_searched(ctxfs):

@@ -70,6 +70,13 @@ def test_a_range_keeps_its_end_in_the_hint(ctxfs):
     ]
 
 
+def test_a_hint_on_a_small_page_still_names_the_path(ctxfs):
+    ctxfs.offload("line\n" * 99, path="/notes/t.txt")
+    assert 'read_file(path="/notes/t.txt", start_line=' in ctxfs.read_file(
+        "/notes/t.txt", max_tokens=60
+    )
+
+
 def test_decoration_is_hidden_but_reachable(ctxfs):
     ctxfs.offload("2026-04-22T16:09:37.3317193Z \x1b[31mred\x1b[0m\r\n", path="/t.log")
     heading, row = ctxfs.read_file("/t.log").split("\n")
