@@ -94,7 +94,10 @@ class Ladder:
     def _clipped(self, plan: Plan, pointers: Pointers) -> Edits:
         left = self.budget.clipped + _POINTER_TOKENS
         large = [m for m in self._movable(plan) if m.size > left + _FEWEST_MOVED_TOKENS]
-        large.sort(key=lambda movable: -movable.size)
+        large.sort(key=lambda m: (m.piece.entry.kind == "user", -m.size))
+        others = [m for m in large if m.piece.entry.kind != "user"]
+        if self.size(plan) - sum(m.size - left for m in others) <= self.settings.context_window:
+            large = others
         edits: Edits = {}
         for m in _enough(large, self.size(plan) - self.budget.crowded, left):
             if m.piece.entry.kind == "call":  # half an argument would look like content

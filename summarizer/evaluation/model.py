@@ -3,27 +3,25 @@
 import functools
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from ...storage.errors import CtxfsError
 from ...storage.text import encodable
 from ..formats.values import Record, dump
 from ..summary import ModelError, Prompt, Writer, endpoint
-from ..summary import wording as causes
 from . import wording
 from .questions import Model
 
 
 def connect(environment: Mapping[str, str], answer_tokens: int) -> tuple[Model, Writer]:
     """The model that the variables name, in both its roles. Fails at once if it does not answer."""
-    writer = endpoint.from_environment(environment)
-    if writer is None:
+    address, writer = endpoint.endpoint_from(environment), endpoint.from_environment(environment)
+    if not (address and writer):
         raise CtxfsError(wording.NO_MODEL)
     try:
         writer.complete(Prompt(wording.READY, wording.GO_ON, answer_tokens))
     except ModelError as error:
         raise CtxfsError(wording.NO_ANSWER.format(model=writer.model, cause=error)) from None
-    [address] = cast("functools.partial[str]", writer.complete).args
     return functools.partial(_next_message, address, answer_tokens), writer
 
 
@@ -39,26 +37,11 @@ def _next_message(
     known = [{k: v for k, v in m.items() if k != "reasoning_content"} for m in messages]
     sent = json.loads(encodable(dump(known)))
     offered: Any = tools or openai.omit
-    headers = functools.partial(endpoint._set_headers, address.key)  # pyright: ignore[reportPrivateUsage]
-    http = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [headers]})
-    try:
-        with openai.OpenAI(
-            base_url=address.url, api_key="unused", timeout=address.timeout, http_client=http
-        ) as client:
-            reply = client.chat.completions.create(
-                model=address.model,
-                messages=sent,
-                tools=offered,
-                max_completion_tokens=answer_tokens,
-            )
+    with endpoint.connected(address) as client:
+        reply = client.chat.completions.create(
+            model=address.model, messages=sent, tools=offered, max_completion_tokens=answer_tokens
+        )
         message = reply.choices[0].message
         calls = [call.model_dump(exclude_none=True) for call in message.tool_calls or []]
-    except openai.APIStatusError as error:
-        raise ModelError(causes.HTTP_STATUS.format(status=error.status_code)) from None
-    except openai.APIConnectionError as error:
-        timed_out = isinstance(error, openai.APITimeoutError)
-        raise ModelError(causes.TIMED_OUT if timed_out else causes.UNREACHABLE) from None
-    except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-        raise ModelError(causes.MALFORMED) from None
     answer: Record = {"role": "assistant", "content": message.content or ""}
     return {**answer, "tool_calls": calls} if calls else answer

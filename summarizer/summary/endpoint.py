@@ -1,17 +1,21 @@
 """A writer behind any OpenAI-compatible endpoint that the user names."""
 
+import contextlib
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ...storage.errors import CtxfsError
 from ...storage.text import decode
 from . import wording
 from .writer import DEFAULT_WINDOW, ModelError, Prompt, Writer
+
+if TYPE_CHECKING:
+    from openai import OpenAI
 
 DEFAULT_TIMEOUT = 50  # seconds a request: hosts commonly give up on a tool call after 60
 
@@ -27,7 +31,19 @@ class Endpoint:
 
 
 def from_environment(environment: Mapping[str, str] = os.environ) -> Writer | None:
-    """The writer that the user has set up, if any. No service and no key is ever assumed."""
+    """The writer that the user has set up, if any."""
+    if not (endpoint := endpoint_from(environment)):
+        return None
+    return Writer(
+        functools.partial(complete, endpoint),
+        model=f"{endpoint.model} at {_address(endpoint.url)}",
+        window=_number(environment, "CTXFS_MODEL_WINDOW", DEFAULT_WINDOW),
+        prompt=prompt_from(environment),
+    )
+
+
+def endpoint_from(environment: Mapping[str, str]) -> Endpoint | None:
+    """No service and no key is ever assumed."""
     model, url, key = (
         environment.get(name, "").strip()
         for name in ("CTXFS_MODEL", "CTXFS_MODEL_URL", "CTXFS_MODEL_KEY")
@@ -38,13 +54,7 @@ def from_environment(environment: Mapping[str, str] = os.environ) -> Writer | No
         raise CtxfsError(wording.NO_MODEL)
     if not (key.isascii() and key.isprintable()) or " " in key:
         raise CtxfsError(wording.BAD_KEY)
-    timeout = _number(environment, "CTXFS_MODEL_TIMEOUT", DEFAULT_TIMEOUT)
-    return Writer(
-        functools.partial(complete, Endpoint(url, model, key, timeout)),
-        model=f"{model} at {_address(url)}",
-        window=_number(environment, "CTXFS_MODEL_WINDOW", DEFAULT_WINDOW),
-        prompt=prompt_from(environment),
-    )
+    return Endpoint(url, model, key, _number(environment, "CTXFS_MODEL_TIMEOUT", DEFAULT_TIMEOUT))
 
 
 def prompt_from(environment: Mapping[str, str] = os.environ) -> str:
@@ -61,7 +71,27 @@ def prompt_from(environment: Mapping[str, str] = os.environ) -> str:
 
 
 def complete(endpoint: Endpoint, prompt: Prompt) -> str:
-    """The answer. A failure is told in our own words, since a server's may repeat the key."""
+    with connected(endpoint) as client:
+        reply = client.chat.completions.create(
+            model=endpoint.model,
+            messages=[
+                {"role": "system", "content": prompt.system},
+                {"role": "user", "content": prompt.text},
+            ],
+            max_completion_tokens=prompt.max_tokens,
+        )
+        choice = reply.choices[0]
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise ModelError(wording.REFUSED)
+        answer = (choice.message.content or "").strip()
+        # A line that was cut short may have lost its "not" or half a number.
+        whole_lines = answer.rpartition("\n")[0]
+        return whole_lines if whole_lines and choice.finish_reason == "length" else answer
+
+
+@contextlib.contextmanager
+def connected(endpoint: Endpoint) -> "Generator[OpenAI]":
+    """A client. A failure is told in our own words, since a server's may repeat the key."""
     try:
         import openai
     except ImportError:
@@ -78,21 +108,7 @@ def complete(endpoint: Endpoint, prompt: Prompt) -> str:
                 event_hooks={"request": [functools.partial(_set_headers, endpoint.key)]},
             ),
         ) as client:
-            reply = client.chat.completions.create(
-                model=endpoint.model,
-                messages=[
-                    {"role": "system", "content": prompt.system},
-                    {"role": "user", "content": prompt.text},
-                ],
-                max_completion_tokens=prompt.max_tokens,
-            )
-        choice = reply.choices[0]
-        if choice.message.refusal or choice.finish_reason == "content_filter":
-            raise ModelError(wording.REFUSED)
-        answer = (choice.message.content or "").strip()
-        # A line that was cut short may have lost its "not" or half a number.
-        whole_lines = answer.rpartition("\n")[0]
-        return whole_lines if whole_lines and choice.finish_reason == "length" else answer
+            yield client
     except openai.APITimeoutError:
         raise ModelError(wording.TIMED_OUT) from None
     except openai.APIConnectionError:
