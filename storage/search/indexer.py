@@ -13,6 +13,7 @@ from ..pages import TEXT_BYTES
 from ..store import Store
 from ..workspace import Workspace
 from . import sequence, shelf, terms, volume
+from .meaning import switch
 from .shelf import Volume
 
 # A query visits every volume, and the indexer holds one in memory.
@@ -34,7 +35,8 @@ def catch_up(store: Store) -> None:
     while True:
         position = sequence.position(store)
         chain = shelf.volumes(store.workspace, position)
-        for path in set(folder.iterdir()) - {folder / kept.name for kept in chain}:
+        vectors = shelf.vectors_folder(store.workspace, shelf.series(position))
+        for path in set(folder.iterdir()) - {vectors, *(folder / kept.name for kept in chain)}:
             shutil.rmtree(path, ignore_errors=True)
         if shelf.covered(chain) == position.last_page:
             return
@@ -44,6 +46,17 @@ def catch_up(store: Store) -> None:
         draft.mkdir(mode=0o700)
         volume.write(draft, _analysed_pages(store, planned))
         draft.rename(folder / dataclasses.replace(planned, checksum=volume.checksum(draft)).name)
+
+
+def catch_up_with_meaning(store: Store) -> None:
+    """Embeds too, if that is on. It takes far longer, so new words are indexed between steps."""
+    series = shelf.series(sequence.position(store))
+    catch_up(store)
+    if switch.stamp(store.workspace.home):
+        from .meaning import embedder
+
+        for _ in embedder.steps(store, series):
+            catch_up(store)
 
 
 def _plan(store: Store, position: sequence.Position, chain: list[Volume]) -> Volume:
@@ -89,7 +102,7 @@ def main(home: str, name: str) -> None:
         contextlib.suppress(TimeoutError, _ErasedError),
         shelf.lock(workspace).acquire(timeout=0.2),
     ):
-        catch_up(Store(workspace))
+        catch_up_with_meaning(Store(workspace))
 
 
 if __name__ == "__main__":

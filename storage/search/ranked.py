@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,13 @@ from ..pages import Page
 from ..store import File, Store
 from ..text import split_lines
 from . import choosing, lines, question, sequence, shelf, spelling, terms, weights
+from .meaning import switch
 from .postings import Corpus, Postings
+
+if TYPE_CHECKING:
+    from .meaning.fusion import Fusion
+
+_PAGES_THAT_SHOW_WHO_SPEAKS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +42,17 @@ class Hit:
     """False for a line that is worth showing only for what is beside it."""
     good: bool
     """False for a match that is so much worse than the best that showing it would be padding."""
+    related_at: int | None = None
+    """If it matches by meaning, the column at which the part that does so starts."""
 
 
 class Ranking:
     """One query's answer. Lines are ranked a round of pages at a time, as they are consumed."""
 
-    def __init__(self, store: Store, query: str, files: Sequence[File] | None = None) -> None:
+    def __init__(
+        self, store: Store, query: str, files: Sequence[File] | None = None, *, meaning: bool = True
+    ) -> None:
+        """Without `meaning`, the answer depends on the text alone, not on what is embedded yet."""
         self._store = store
         self._files = None if files is None else {file.id for file in files}
         corpus = Corpus(store, None if self._files is None else list(self._files))
@@ -62,6 +74,9 @@ class Ranking:
             for text, weight, literal, postings in weighted
         ]
         self._pages = choosing.best_pages([(w, p) for _, w, _, p in weighted], corpus.size)
+        self._fusion = self._meaning(query, files) if meaning else None
+        self.meaning_share = self._fusion.share if self._fusion else None
+        """How much of the text was searched by meaning too. None if only words were sought."""
         self.complete = False
         """Whether `hits` has looked at every page that holds a term."""
         shelf.keep_up(store)
@@ -75,26 +90,50 @@ class Ranking:
             starts = np.cumsum([0] + [text.count(b"\n") for text in folded[:-1]])
             scored = lines.score(b"".join(folded), starts, self.sought)
             floor = max(floor, float(scored.scores.max(initial=0)) * weights.FLOOR)
-            good = scored.scores > floor
+            good, columns = scored.scores > floor, dict[int, int]()
+            if self._fusion:
+                fused = self._fusion.fuse(scored, good, b"".join(folded), _page_starts(placed))
+                scored, good, columns = fused.scored, fused.good, fused.columns
             owners = np.searchsorted(starts, scored.lines, "right") - 1
             rows: list[list[int]] = np.stack(
-                (owners, scored.lines - starts[owners], scored.matches, good), 1
+                (scored.lines, owners, scored.lines - starts[owners], scored.matches, good), 1
             ).tolist()
-            for owner, index, matches, is_good in rows:
+            for line, owner, index, matches, is_good in rows:
                 if matches or is_good:
-                    yield Hit(runs[owner], index, bool(matches), bool(is_good))
+                    yield Hit(runs[owner], index, bool(matches), bool(is_good), columns.get(line))
             if not good.any():
                 return
 
+    def _meaning(self, query: str, files: Sequence[File] | None) -> "Fusion | None":
+        if not switch.stamp(self._store.workspace.home):
+            return None
+        from .meaning import fusion
+
+        best = list(itertools.islice(self._pages, _PAGES_THAT_SHOW_WHO_SPEAKS))
+        self._pages = itertools.chain(best, self._pages)
+        return fusion.for_query(self._store, query, files, best)
+
     def _rounds(self) -> Iterator[list[tuple[File, Page]]]:
         """The pages, best first, without those that are only in outdated versions."""
+        related = self._fusion.pages if self._fusion else []
+        pages = (page for page in self._pages if page not in related)
+        joining = sequence.placed(self._store, related, self._files)
         while not self.complete:
             placed: list[tuple[File, Page]] = []
-            while ids := list(itertools.islice(self._pages, weights.PAGES_AT_ONCE - len(placed))):
+            while ids := list(itertools.islice(pages, weights.PAGES_AT_ONCE - len(placed))):
                 placed += sequence.placed(self._store, ids, self._files)
             self.complete = len(placed) < weights.PAGES_AT_ONCE
+            placed, joining = placed + joining, []
             if placed:
-                yield placed
+                # Later files come first, and so win ties.
+                yield sorted(placed, key=lambda place: (-place[0].id, place[1].first_line))
+
+
+def _page_starts(placed: list[tuple[File, Page]]) -> dict[int, int]:
+    """Each page's first line among the lines of all."""
+    counts = (page.body.removesuffix(b"\n").count(b"\n") + 1 for _, page in placed[:-1])
+    starts = itertools.accumulate(counts, initial=0)
+    return {page.id: start for (_, page), start in zip(placed, starts, strict=True)}
 
 
 def _literal_postings(
@@ -109,10 +148,10 @@ def _literal_postings(
 
 
 def _runs(placed: list[tuple[File, Page]]) -> list[Run]:
-    """Joins pages that follow each other. Later files come first, and so win ties."""
+    """Joins pages that follow each other."""
     runs: list[Run] = []
     next_line = 0
-    for file, page in sorted(placed, key=lambda place: (-place[0].id, place[1].first_line)):
+    for file, page in placed:
         if runs and runs[-1].file.id == file.id and page.first_line == next_line:
             runs[-1] = Run(file, runs[-1].first_line, runs[-1].text + page.text)
         else:

@@ -7,6 +7,7 @@ half of one, and deleting any of them loses nothing.
 import contextlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -17,12 +18,16 @@ from typing import TYPE_CHECKING
 from ..store import Store
 from ..workspace import Workspace
 from . import sequence, terms
+from .meaning import switch
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 # Scanning this many pages costs a search about a millisecond: not worth a process.
 _PAGES_WORTH_INDEXING = 32
+# Embedding this many would cost it more time than it has.
+_PAGES_WORTH_EMBEDDING = 4
+_VECTORS = "vectors1"  # raise it when a page's passages or their vectors change
 
 _NAME = re.compile(r"(\w+)-(\d+)-(\d+)-(\d+)-(\w+)")
 
@@ -74,6 +79,27 @@ def covered(chain: list[Volume]) -> int:
     return chain[-1].last if chain else 0
 
 
+def vectors_folder(workspace: Workspace, series: str) -> Path:
+    return folder(workspace) / f"{series}-{_VECTORS}"
+
+
+def mark_embedded(vectors: Path, last_page: int) -> None:
+    """Only a hint for `keep_up`, which cannot afford to read the vectors themselves."""
+    (vectors / "last-page").write_text(str(last_page))
+
+
+def _embedded(vectors: Path) -> int:
+    with contextlib.suppress(OSError, ValueError):
+        return int((vectors / "last-page").read_text())
+    return 0
+
+
+def discard_vectors(home: Path) -> None:
+    """Those of every workspace."""
+    for vectors in home.glob(str(vectors_folder(Workspace("*", Path()), "*"))):
+        shutil.rmtree(vectors, ignore_errors=True)
+
+
 def lock(workspace: Workspace) -> "BaseFileLock":
     """Held by the one process that may change the folder."""
     from filelock import FileLock
@@ -90,9 +116,15 @@ def keep_up(store: Store) -> None:
     waiting = position.last_page - covered(volumes(workspace, position))
     if waiting >= _PAGES_WORTH_INDEXING:
         wake(workspace)
+    elif switch.stamp(workspace.home):
+        embedded = _embedded(vectors_folder(workspace, series(position)))
+        if position.last_page - embedded >= _PAGES_WORTH_EMBEDDING:
+            wake(workspace)
 
 
 def wake(workspace: Workspace) -> None:
+    if workspace in _running:
+        return
     # Without an index, searches are slower and just as complete. A held lock is an OSError too.
     with contextlib.suppress(OSError):
         with lock(workspace).acquire(blocking=False):
