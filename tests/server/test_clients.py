@@ -13,10 +13,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import platformdirs
 import pytest
 
-pytestmark = pytest.mark.hosts
+pytestmark = [pytest.mark.clients, pytest.mark.usefixtures("programs")]
 
 CHECKOUT = Path(__file__).parents[2]
 CTXFS = [sys.executable, "-m", "ctxfs.server.cli"]
@@ -60,19 +59,6 @@ def output(*command, **options):
     done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=600, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.fixture(scope="session")
-def installed():
-    folder = platformdirs.user_cache_path("ctxfs-test-clients", False)
-    shutil.copytree(Path(__file__).with_name("clients"), folder, dirs_exist_ok=True)
-    output("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", cwd=folder)
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def programs(installed, monkeypatch):
-    monkeypatch.setenv("PATH", str(installed / "node_modules" / ".bin"), prepend=os.pathsep)
 
 
 @pytest.fixture

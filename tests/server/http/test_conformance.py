@@ -1,4 +1,4 @@
-"""The official suite, @modelcontextprotocol/conformance 0.1.16, with `conformance` on PATH.
+"""The official suite, @modelcontextprotocol/conformance.
 
 Most scenarios call tools, prompts and resources of the suite's own example server by name. Where
 ctxfs has one of the same kind, a relay puts that in the request, and the suite judges the reply.
@@ -13,7 +13,7 @@ import pytest
 
 from ctxfs.server.api import Ctxfs
 
-pytestmark = pytest.mark.hosts
+pytestmark = [pytest.mark.clients, pytest.mark.usefixtures("programs")]
 
 AS_THEY_ARE = {
     "server-initialize",
