@@ -1,6 +1,13 @@
 """What storage refuses, in the words that a model or a person reads."""
 
+import sys
+
 from . import limits
+
+
+def how_to_install(extra: str) -> str:
+    """Names this very Python, since a bare `pip` is usually another's."""
+    return f'In the ctxfs checkout, run: "{sys.executable}" -m pip install ".[{extra}]"'
 
 
 class CtxfsError(Exception):
@@ -11,7 +18,8 @@ class BadPathError(CtxfsError):
     def __init__(self, path: str) -> None:
         super().__init__(
             f"{path[:80]!r} is not a usable path. Use at most {limits.PATH_CHARACTERS} characters, "
-            'without "..", control characters, * ? or a closing @number: path="/notes/plan.md".'
+            "without .. \" * ? or control characters; a file's ends in neither / nor @number: "
+            'path="/notes/plan.md".'
         )
 
 
@@ -22,6 +30,11 @@ class UnknownPathError(CtxfsError):
             f"Nothing is stored at {path} in workspace {workspace}. {guess}"
             'read_file(path="/") lists what is; offload(file=…) stores a file from disk.'
         )
+
+
+class FolderError(CtxfsError):
+    def __init__(self, path: str, example: str) -> None:
+        super().__init__(f'{path} is a folder, and this needs a file, such as path="{example}".')
 
 
 class TooLargeError(CtxfsError):

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from . import database, limits, pages, paths, progress, schema
 from .content import Content
-from .errors import StoreError, TooLargeError, UnknownPathError
+from .errors import FolderError, StoreError, TooLargeError, UnknownPathError
 from .pages import Page, Stream
 from .text import split_lines
 from .workspace import Workspace
@@ -135,6 +135,8 @@ class Store:
     def get(self, path: str) -> File:
         if file := self.find(path):
             return file
+        if inside := self.files(path):
+            raise FolderError(paths.normalize(path), inside[0].path)
         raise self.unknown(path)
 
     def unknown(self, path: str) -> UnknownPathError:

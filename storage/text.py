@@ -3,6 +3,7 @@
 Lines end at `\\n` and nowhere else, as in grep and sed, and no function here changes their count.
 """
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import cast
@@ -33,9 +34,11 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
 def decode_in_pieces(data: bytes, encoding: str = "utf-8") -> Iterator[str]:
     pieces = (data[at : at + _DECODED_AT_ONCE] for at in range(0, len(data), _DECODED_AT_ONCE))
     try:
-        return cast(Iterator[str], webencodings.iter_decode(pieces, encoding)[0])
-    except LookupError:
+        "".encode(encoding)  # refuses codecs, such as base64, that are not of text
+    except (LookupError, ValueError):
         raise UnknownEncodingError(encoding) from None
+    named = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    return cast(Iterator[str], webencodings.iter_decode(pieces, named)[0])
 
 
 def excerpt_of(utf8: bytes, start: int, end: int) -> str:

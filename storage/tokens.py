@@ -50,10 +50,14 @@ def _load() -> tiktoken.Encoding:
 
 
 def count(text: str) -> int:
-    encode = encoding().encode_ordinary
     if len(text) <= _SLICE:
-        return len(encode(text))
-    return sum(len(encode(text[at : at + _SLICE])) for at in range(0, len(text), _SLICE))
+        return _count_slice(text)
+    return sum(_count_slice(text[at : at + _SLICE]) for at in range(0, len(text), _SLICE))
+
+
+@functools.lru_cache(maxsize=1)  # a reply is counted against its budget, then for the statistics
+def _count_slice(text: str) -> int:
+    return len(encoding().encode_ordinary(text))
 
 
 def fits(text: str, budget: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..storage import content, paths, tokens
 from ..storage.content import Content
+from ..storage.errors import FolderError
 from ..storage.search import shelf
 from ..storage.store import File, Store
 from ..storage.text import excerpt_of, one_line, undecorated
@@ -46,7 +47,7 @@ def offload(
     folder: str = paths.OUTPUTS,
 ) -> StandIn:
     """Stores the content at `path`, or in `folder` under `name` and its hash."""
-    path = _chosen(path) if path else _automatic(folder, name, content)
+    path = _chosen(store, path) if path else _automatic(folder, name, content)
     if focus or len(content.utf8) < _SLOW_TO_COMMIT:
         stand_in = _stand_in(store, _write(store, content, path, title), content, focus)
     else:
@@ -63,7 +64,7 @@ def offload(
 
 def save_note(store: Store, content: Content, path: str) -> str:
     """Stores the caller's own text, which it needs no preview of."""
-    file = _write(store, content, _chosen(path), "")
+    file = _write(store, content, _chosen(store, path), "")
     shelf.keep_up(store)
     return wording.saved(file.path, file.lines) + _remarks(file, content)
 
@@ -96,10 +97,12 @@ def _opening(content: Content) -> str:
     return excerpt_of(content.utf8, 0, _OPENING_BYTES)
 
 
-def _chosen(path: str) -> str:
+def _chosen(store: Store, path: str) -> str:
     path = paths.writable(path)
     if f"{path}/".startswith(paths.TRANSCRIPTS) or _AUTOMATIC.fullmatch(path):
         raise wording.ReservedPathError(path)
+    if not store.find(path) and store.files(path):
+        raise FolderError(path, f"{path}/notes.md")
     return path
 
 

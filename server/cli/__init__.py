@@ -1,5 +1,6 @@
 """The `ctxfs` command."""
 
+import os
 import sys
 
 
@@ -9,7 +10,9 @@ def main() -> None:
         case ["hook", *words]:
             from ..hosts import hook
 
-            sys.exit(hook.main(words))
+            status = hook.main(words)
+            sys.stdout.flush()
+            os._exit(status)  # or the host waits 0.1 s for the tokenizer to be freed
         case ["wrap", *words]:
             from .. import proxy
 

@@ -1,6 +1,6 @@
 """What goes wrong with a database. No message repeats the URL, which may hold a password."""
 
-from ..errors import StoreUnusableError
+from ..errors import StoreUnusableError, how_to_install
 
 BUSY = "it stayed busy for too long"
 ROLLED_BACK = "a statement failed, so the whole write was undone"
@@ -33,8 +33,7 @@ class LingersError(StoreUnusableError):
 class NoDriverError(StoreUnusableError):
     def __init__(self) -> None:
         super().__init__(
-            "CTXFS_DATABASE_URL is set, but psycopg is not installed. Install ctxfs with its "
-            'extra: `pip install ".[postgres]"` in its folder.'
+            f"CTXFS_DATABASE_URL is set, but psycopg is not installed. {how_to_install('postgres')}"
         )
 
 

@@ -1,6 +1,6 @@
 """What a document that cannot be read says, and what its text says for a page without any."""
 
-from ...storage.errors import CtxfsError
+from ...storage.errors import CtxfsError, how_to_install
 
 PDF, WORD, OFFICE = "PDF", "Word file", "Office file"
 ITS_TEXT, UNPACKED = "The document's text", "The unpacked document"
@@ -14,7 +14,7 @@ class MissingExtraError(CtxfsError):
     def __init__(self, kind: str) -> None:
         super().__init__(
             f"Reading a {kind} needs the extra `documents`, which is not installed. "
-            'In the ctxfs checkout, run: pip install ".[documents]"'
+            + how_to_install("documents")
         )
 
 

@@ -1,5 +1,7 @@
 """What a model reads in an evaluation, the names in its results, and its errors."""
 
+from ...storage.errors import how_to_install
+
 # For a model.
 
 ASK = "Answer briefly, with the exact names, numbers and reasons in this conversation. {question}"
@@ -49,7 +51,7 @@ BAD_QUESTIONS = (
     "The questions in {name} cannot be read ({problem}). Write them as JSON: "
     '[{{"question": "Which database, and why?", "keywords": ["postgres", "transactions"]}}].'
 )
-NO_PLOTS = "--html draws with matplotlib. In the ctxfs checkout, run: pip install '.[report]'"
+NO_PLOTS = "--html draws with matplotlib. " + how_to_install("report")
 NO_MODEL = "Name the model and its API: --model NAME --model-url http://localhost:8080/v1."
 NO_ANSWER = "{model} gave no answer ({cause}). Check --model, --model-url and CTXFS_MODEL_KEY."
 SUMMARY_NEEDS_MODEL = "A summary that is not extracted needs a model. " + NO_MODEL

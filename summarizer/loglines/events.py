@@ -17,15 +17,15 @@ _TEST_RESULT = re.compile(
     r"|test .* \.\.\. |\S+ > .* (?:FAILED|PASSED)$)"
 )
 _RUN_DETAIL = re.compile(r"\[gw\d+\] |\[ *\d+%\]|[(\[] *\d[\d.]* ?m?s[)\]]")
-CODES = (
+# Numbers that say what happened, and not to which or when: statuses, exit and error codes.
+_CODE = re.compile(
     r"HTTP/[\d.]+\"? \d{3}|error(?:\[| )[A-Z]{1,3}\d{3,4}\b"
     r"|(?:[sS]tatus|[cC]ode|[eE]rrno|signal|HTTP|exit)\"?[ =:]{1,2}-?\d{1,3}\b"
 )
-"""Numbers that say what happened, and not to which or when: statuses, exit and error codes."""
 # Words whose digits tell events apart.
 _NAME = re.compile(
     r"test(?<![a-z]test)[_A-Z\d.]|Test|::(?<=[\w\]]::)[A-Za-z_]+\w*(?!\S*\d:)|\.spec\."
-    rf"|(?P<code>{CODES})"
+    rf"|(?P<code>{_CODE.pattern})"
 )
 _REST_OF_NAME = re.compile(r"[^\s\[]*(?:\[[^\]]*\]\S*)?")
 
@@ -62,6 +62,10 @@ def event_kind(line: str) -> str:
         done = end
     parts.append(_masked(line[done:], not done))
     return " ".join(filter(None, parts)) or (VARIES if line.strip() else "")
+
+
+def codes_in(line: str) -> tuple[str, ...]:
+    return tuple(_CODE.findall(line, 0, _REACH))
 
 
 def _masked(text: str, opens_line: bool) -> str:

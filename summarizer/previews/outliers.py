@@ -124,11 +124,16 @@ def explaining(columns: Sequence[Column]) -> list[Column]:
 
 
 def categories(columns: Sequence[Column], found: Sequence[Outlier]) -> list[Column]:
-    """The columns worth counting by, those that mark a failure first."""
+    """The columns worth counting by, those that mark a failure first, then lopsided ones."""
     failing = {outlier.column.path for outlier in found if outlier.severity > Severity.RARE}
     filled = (column for column in columns if column.counts[None] * 2 < len(column.values))
     counted = [column for column in filled if column.is_category and not names_error(column)]
-    return sorted(counted, key=lambda c: (c.path not in failing, not isinstance(c.values[0], str)))
+
+    def order(column: Column) -> tuple[bool, bool, float]:
+        evenness = min(column.counts.values()) / max(column.counts.values())
+        return column.path not in failing, not isinstance(column.values[0], str), round(evenness, 1)
+
+    return sorted(counted, key=order)
 
 
 def names_error(column: Column) -> bool:

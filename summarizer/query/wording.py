@@ -33,7 +33,8 @@ class BadQueryError(CtxfsError):
         super().__init__(
             f"query is not valid JMESPath: {one_line(cause, 120).rstrip('.')}. "
             "Text goes in 'single quotes', "
-            "numbers in `backticks`, and no . or $ comes first: "
+            'numbers in `backticks`, a key like "created-at" in double quotes, '
+            "and no . or $ comes first: "
             "items[?state=='open' && size>`5`].name"
         )
 

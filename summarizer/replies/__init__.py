@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ...storage import limits, paths, tokens
+from ...storage.errors import FolderError
 from ...storage.store import File, Store
 from ...storage.text import encodable
 from . import listing, reading, wording
@@ -37,7 +38,7 @@ def read_file(
     if not (files := _files_in(store, scope)):
         return wording.nothing_stored(workspace)
     if query:
-        raise wording.NotAFileError(scope, files[0].path)
+        raise FolderError(scope, files[0].path)
     return listing.list_files(workspace, scope, files, start_line, end_line, budget)
 
 

@@ -184,11 +184,6 @@ class NoRoomError(CtxfsError):
         super().__init__("max_tokens leaves no room beside this path. Use max_tokens=500.")
 
 
-class NotAFileError(CtxfsError):
-    def __init__(self, scope: str, example: str) -> None:
-        super().__init__(f'{scope} is a folder, and query needs one file: path="{example}".')
-
-
 class BadQueryError(CtxfsError):
     def __init__(self) -> None:
         super().__init__(

@@ -32,8 +32,10 @@ def test_a_bad_byte_harms_only_itself_and_is_counted():
 
 def test_a_named_encoding_is_used():
     assert content.from_bytes(b"caf\xe9", "windows-1252").text == "café"
-    with pytest.raises(UnknownEncodingError):
-        content.from_bytes(b"text", "klingon")
+    assert content.from_bytes(b"caf\xe9", "latin-1").text == "café"
+    for name in ("klingon", "base64"):
+        with pytest.raises(UnknownEncodingError):
+            content.from_bytes(b"text", name)
 
 
 def test_a_binary_file_is_refused_by_its_type():

@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 
 import pytest
@@ -24,6 +25,15 @@ def test_a_stand_in_is_small_stable_and_leads_to_the_text(store, text):
     assert offload(store, text).text == stand_in.text
 
 
+def test_a_preview_counts_each_status_apart(store):
+    statuses = [500, 429, 429, 503, 429, 200] * 10
+    log = "".join(
+        f"10:00:{n:02} ERROR call to the bank gave status {s}\n" for n, s in enumerate(statuses)
+    )
+    counted = re.findall(r"status (\d+) \(×(\d+)\)", offload(store, log).text)
+    assert counted == [("500", "10"), ("429", "30"), ("503", "10"), ("200", "10")]
+
+
 def test_the_focus_chooses_the_lines(store):
     text = f"{LONG}the invoice was rounded down\n{LONG}"
     assert "1501: the invoice was rounded down" in offload(store, text, focus="rounding").text
@@ -43,6 +53,13 @@ def test_what_a_stand_in_points_to_cannot_be_rewritten(store):
     for path in (offload(store, LONG).file.path, "/transcripts/talk.md"):
         with pytest.raises(CtxfsError, match="written by ctxfs alone"):
             offload(store, "other", path=path)
+
+
+def test_a_file_cannot_take_a_folders_name(store):
+    offload(store, "text", path="/notes/plan.md")
+    for use in (lambda: offload(store, "text", path="/notes"), lambda: store.get("/notes")):
+        with pytest.raises(CtxfsError, match="/notes is a folder"):
+            use()
 
 
 def test_undecodable_bytes_are_owned_up_to(store):

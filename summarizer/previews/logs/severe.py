@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from ...loglines.events import VARIES, event_kind
+from ...loglines.events import VARIES, codes_in, event_kind
 from . import levels, roles
 from .levels import Level
 from .lines import Lines
@@ -73,14 +73,15 @@ def _merged(events: list[Event]) -> list[Event]:
         e.number: tuple(_INCIDENTAL.sub(VARIES, event_kind(e.text[e.column :])).split()[:_WORDS])
         for e in events
     }
-    events = _joined(events, lambda event: words[event.number], least=2)
+    codes = {event.number: codes_in(event.text) for event in events}
+    events = _joined(events, lambda e: (words[e.number], codes[e.number]), least=2)
     for place in range(max(map(len, words.values()), default=0)):
 
         def others(event: Event, place: int = place) -> Hashable:
             message = words[event.number]
             if len(message) < _FIXED_WORDS or place >= len(message):
                 return event.number
-            return message[:place], message[place + 1 :]
+            return message[:place], message[place + 1 :], codes[event.number]
 
         events = _joined(events, others, least=_VARIANTS)
     return sorted(events, key=lambda event: event.number)

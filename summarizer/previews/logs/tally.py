@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from ...loglines.events import codes_in
+
 _ROOM = 1000  # new kinds, after which some are forgotten
 _KEPT = 50  # a preview has room for a few dozen
 _VARYING = b"0123456789abcdef \t"
@@ -58,6 +60,6 @@ class Tally(Generic[Label]):
         self.complete = False
 
 
-def likeness(line: str) -> bytes:
+def likeness(line: str) -> Hashable:
     """Equal for lines that differ in numbers, ids and spacing. Far quicker than `event_kind`."""
-    return line.encode(errors="replace").translate(None, _VARYING)
+    return line.encode(errors="replace").translate(None, _VARYING), codes_in(line)
