@@ -128,6 +128,6 @@ def _in_focus(store: Store, file: File, focus: str, room: int) -> str | None:
     from ..storage.search.ranked import Ranking
     from .replies import best, layout
 
-    results, _ = best.choose(store, Ranking(store, focus, [file]), 0, room)
+    results, _ = best.choose(store, Ranking(store, focus, [file], meaning=False), 0, room)
     pages = ("\n".join(layout.render(results[:n], file)) for n in range(len(results), 0, -1))
     return next((page for page in pages if tokens.fits(page, room)), None)

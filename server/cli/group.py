@@ -26,6 +26,7 @@ _MODULES = {
     "uninstall": "hosts",
     "doctor": "hosts",
     "eval": "evaluating",
+    "semantic": "semantic",
     "stats": "keeping",
     "rm": "keeping",
     "prune": "keeping",

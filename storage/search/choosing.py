@@ -25,8 +25,6 @@ def best_pages(weighted: Weighted, size: int) -> Iterator[int]:
     BM25 draws up a short list, on which pages whose terms stand together move up. The rest is
     sorted only if it is reached, which is rare.
     """
-    if not weighted:
-        return
     # Pages are of one size, so length plays no part.
     shares = [
         weight * math.log(1 + size / len(p.pages)) * p.counts / (p.counts + weights.PAGE_SATURATION)
@@ -42,6 +40,22 @@ def best_pages(weighted: Weighted, size: int) -> Iterator[int]:
     scores[listed] = 0
     rest = np.flatnonzero(scores)[::-1]
     yield from rest[np.argsort(-scores[rest], kind="stable")].tolist()
+
+
+def crowded_pages(weighted: Weighted) -> list[int]:
+    """Pages on which all the terms stand close together, if there are too many to rank at once.
+
+    Postings cannot tell which of them has the terms on one line.
+    """
+    (_, first), *others = weighted
+    pages, slots = first.pages, first.slots
+    for _, other in others:
+        by_page = np.zeros(max(pages.max(initial=0), other.pages.max()) + 1, np.int64)
+        by_page[other.pages] = other.slots | other.slots << 1 | other.slots >> 1
+        slots = slots & by_page[pages]
+        pages, slots = pages[slots > 0], slots[slots > 0]
+    is_crowd = others and len(pages) > weights.PAGES_AT_ONCE
+    return np.sort(pages)[::-1][: weights.MOST_PAGES_CHECKED].tolist() if is_crowd else []
 
 
 def _best_spots(weighted: Weighted, size: int, listed: Integers, ids: int) -> Integers:

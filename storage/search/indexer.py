@@ -5,6 +5,7 @@ import dataclasses
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,13 +23,15 @@ _LARGEST_VOLUME = 32 * MEGABYTE
 # both the number of small volumes and the rewrites of each page logarithmic.
 _GROWTH = 3
 _PAGES_BETWEEN_CHECKS = 256
+# Under steady writes, a volume for every few pages would keep a whole core busy.
+_SECONDS_TO_GATHER = 1.5
 
 
 class _ErasedError(Exception):
     """Text was erased meanwhile, and whoever erased it waits for the lock."""
 
 
-def catch_up(store: Store) -> None:
+def catch_up(store: Store, gather: float = 0) -> None:
     """Indexes every page. The caller holds the shelf's lock."""
     folder = shelf.folder(store.workspace)
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -46,12 +49,14 @@ def catch_up(store: Store) -> None:
         draft.mkdir(mode=0o700)
         volume.write(draft, _analysed_pages(store, planned))
         draft.rename(folder / dataclasses.replace(planned, checksum=volume.checksum(draft)).name)
+        if planned.last >= position.last_page:
+            time.sleep(gather)
 
 
-def catch_up_with_meaning(store: Store) -> None:
+def catch_up_with_meaning(store: Store, gather: float = 0) -> None:
     """Embeds too, if that is on. It takes far longer, so new words are indexed between steps."""
     series = shelf.series(sequence.position(store))
-    catch_up(store)
+    catch_up(store, gather)
     if switch.stamp(store.workspace.home):
         from .meaning import embedder
 
@@ -102,7 +107,7 @@ def main(home: str, name: str) -> None:
         contextlib.suppress(TimeoutError, _ErasedError),
         shelf.lock(workspace).acquire(timeout=0.2),
     ):
-        catch_up_with_meaning(Store(workspace))
+        catch_up_with_meaning(Store(workspace), _SECONDS_TO_GATHER)
 
 
 if __name__ == "__main__":

@@ -58,19 +58,19 @@ class Scored:
     lines: Indexes
     scores: Scores
     matches: NDArray[np.bool_]
+    demanding: bool = False
+    """Whether lines that lack a term were held back, because others have them all."""
 
 
-def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought]) -> Scored:
+def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought], demanding: bool) -> Scored:
     """`run_starts` are the lines that do not follow on from the line before them."""
     tally = Tally(folded, sought)
     starts, ends = tally.starts, tally.ends
     matches = np.zeros(len(ends), np.bool_)
     matches[tally.lines] = True
-    reach = np.ones(2 * weights.BESIDE_LINES + 1, bool)
-    near = np.convolve(matches, reach)[weights.BESIDE_LINES : -weights.BESIDE_LINES]
-    lines = np.flatnonzero(near & (ends > starts))
+    lines = np.flatnonzero(_widened(matches) & (ends > starts))
     if not len(lines):
-        return Scored(lines, np.empty(0, np.float32), matches[lines])
+        return Scored(lines, np.empty(0, np.float32), matches[lines], demanding)
 
     defined = np.searchsorted(starts, [m.start() for m in _DEFINITION.finditer(b"\n" + folded)])
     edges = np.sort(np.concatenate((run_starts, defined, [len(ends)])))
@@ -96,8 +96,20 @@ def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought]) -> Score
     lengths = ends[lines] - starts[lines]
     scores *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
     scores[np.searchsorted(lines, _labelled(folded, tally))] *= weights.LABELLED
+    whole = np.zeros(len(ends), np.bool_)
+    whole[tally.lines] = counts[tally.lines].all(axis=1)
+    scores[whole[lines]] *= weights.EVERY_TERM
+    enough = 1 if any(item.literal for item in sought) else weights.ENOUGH_WITH_EVERY_TERM
+    if demanding := demanding or bool(whole.sum() >= enough):
+        scores[~_widened(whole)[lines]] *= weights.FLOOR
     order = np.argsort(-scores, kind="stable")
-    return Scored(lines[order], scores[order], matches[lines[order]])
+    return Scored(lines[order], scores[order], matches[lines[order]], demanding)
+
+
+def _widened(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The marked lines, and those beside them."""
+    reach = weights.BESIDE_LINES
+    return np.convolve(marked, np.ones(2 * reach + 1, bool))[reach:-reach]
 
 
 def _labelled(folded: bytes, tally: Tally) -> list[int]:

@@ -73,7 +73,7 @@ class Ranking:
             lines.Sought(text, weight * choosing.line_rarity(postings, corpus.size), literal)
             for text, weight, literal, postings in weighted
         ]
-        self._pages = choosing.best_pages([(w, p) for _, w, _, p in weighted], corpus.size)
+        self._pages = self._chosen([(w, p) for _, w, _, p in weighted], corpus.size)
         self._fusion = self._meaning(query, files) if meaning else None
         self.meaning_share = self._fusion.share if self._fusion else None
         """How much of the text was searched by meaning too. None if only words were sought."""
@@ -83,12 +83,13 @@ class Ranking:
 
     def hits(self) -> Iterator[Hit]:
         """Lines, best first within each round. It ends once a round has no good line."""
-        floor = 0.0
+        floor, demanding = 0.0, False
         for placed in itertools.islice(self._rounds(), weights.MOST_ROUNDS):
             runs = _runs(placed)
             folded = [terms.fold(run.text.removesuffix("\n") + "\n") for run in runs]
             starts = np.cumsum([0] + [text.count(b"\n") for text in folded[:-1]])
-            scored = lines.score(b"".join(folded), starts, self.sought)
+            scored = lines.score(b"".join(folded), starts, self.sought, demanding)
+            demanding = scored.demanding
             floor = max(floor, float(scored.scores.max(initial=0)) * weights.FLOOR)
             good, columns = scored.scores > floor, dict[int, int]()
             if self._fusion:
@@ -103,6 +104,22 @@ class Ranking:
                     yield Hit(runs[owner], index, bool(matches), bool(is_good), columns.get(line))
             if not good.any():
                 return
+
+    def _chosen(self, weighted: choosing.Weighted, size: int) -> Iterator[int]:
+        """The best pages. Where each term is common, those with all on one line come first."""
+        if not weighted:
+            return
+        crowd = choosing.crowded_pages(weighted)
+        wanted = [item.text for item in sorted(self.sought, key=lambda item: -item.worth)]
+        step = weights.PAGES_AT_ONCE // 2
+        bodies = (
+            b
+            for at in range(0, len(crowd), step)
+            for b in sequence.bodies(self._store, crowd[at : at + step])
+        )
+        sharing = (page for page, body in bodies if terms.may_share_a_line(body, wanted))
+        yield from (first := list(itertools.islice(sharing, weights.ENOUGH_WITH_EVERY_TERM)))
+        yield from (page for page in choosing.best_pages(weighted, size) if page not in first)
 
     def _meaning(self, query: str, files: Sequence[File] | None) -> "Fusion | None":
         if not switch.stamp(self._store.workspace.home):
@@ -144,7 +161,7 @@ def _literal_postings(
     parts = [p.pages for t, p in found.items() if t.word.lower() in words and t.weight == 1]
     held = np.bincount(np.concatenate([np.empty(0, np.int64), *parts]))
     shared: list[int] = np.flatnonzero(held == len(parts)).tolist()
-    return corpus.literal_postings(literal, shared[-weights.MOST_PAGES_CHECKED_FOR_A_LITERAL :])
+    return corpus.literal_postings(literal, shared[-weights.MOST_PAGES_CHECKED :])
 
 
 def _runs(placed: list[tuple[File, Page]]) -> list[Run]:

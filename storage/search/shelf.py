@@ -60,12 +60,9 @@ def series(position: sequence.Position) -> str:
 
 def volumes(workspace: Workspace, position: sequence.Position) -> list[Volume]:
     """The fewest volumes that cover the pages from the first on, without a gap."""
-    names: list[str] = []
-    with contextlib.suppress(OSError):
-        names = os.listdir(folder(workspace))  # noqa: PTH208
     found = [
         Volume(m[1], int(m[2]), int(m[3]), int(m[4]), m[5])
-        for m in map(_NAME.fullmatch, names)
+        for m in map(_NAME.fullmatch, _names(workspace))
         if m and m[1] == series(position) and int(m[2]) < int(m[3]) <= position.last_page
     ]
     longest = {volume.after: volume for volume in sorted(found, key=lambda v: v.last)}
@@ -73,6 +70,13 @@ def volumes(workspace: Workspace, position: sequence.Position) -> list[Volume]:
     while volume := longest.get(covered(chain)):
         chain.append(volume)
     return chain
+
+
+def _names(workspace: Workspace) -> list[str]:
+    try:
+        return os.listdir(folder(workspace))  # noqa: PTH208
+    except OSError:
+        return []
 
 
 def covered(chain: list[Volume]) -> int:
@@ -114,7 +118,9 @@ def keep_up(store: Store) -> None:
         return
     position = sequence.position(store)
     waiting = position.last_page - covered(volumes(workspace, position))
-    if waiting >= _PAGES_WORTH_INDEXING:
+    # Another machine may have erased text whose words are still in this one's index.
+    outdated = any(not name.startswith(series(position)) for name in _names(workspace))
+    if waiting >= _PAGES_WORTH_INDEXING or outdated:
         wake(workspace)
     elif switch.stamp(workspace.home):
         embedded = _embedded(vectors_folder(workspace, series(position)))
@@ -135,7 +141,7 @@ def wake(workspace: Workspace) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            process_group=0,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         _running.add(workspace)

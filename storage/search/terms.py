@@ -8,6 +8,7 @@ import functools
 import re
 import threading
 import unicodedata
+from collections.abc import Sequence
 
 import Stemmer
 
@@ -148,6 +149,14 @@ def _irregular_forms() -> dict[bytes, list[bytes]]:
     for form in english.base_forms():
         forms.setdefault(_stem(form).encode(), []).append(form.encode())
     return forms
+
+
+def may_share_a_line(body: bytes, wanted: Sequence[bytes]) -> bool:
+    """A quick look at a page as it is stored, for a line that has every term."""
+    lines = body.lower().split(b"\n")
+    for term in wanted:
+        lines = [line for needle in _needles(term) for line in lines if needle in line]
+    return bool(lines)
 
 
 class Haystack:

@@ -14,7 +14,7 @@ MOST_ROUNDS = 8
 PAGE_SATURATION = 0.9  # BM25's k1: a page with every term beats one that repeats a single term
 SHORT_LIST = 512  # pages
 TOGETHER = 1.0  # terms that stand together on a page, against terms that are merely on it
-MOST_PAGES_CHECKED_FOR_A_LITERAL = 4096
+MOST_PAGES_CHECKED = 4096  # for a literal, or for a line with every term
 
 # Scoring lines.
 SATURATION = 1.2  # BM25's k1
@@ -23,10 +23,13 @@ LONGEST_COUNTED = 6.0  # times the usual length; a huge line must still be able 
 BESIDE_LINES, BESIDE = 2, 1.0  # reach and weight: an answer follows its question
 PASSAGE_BYTES, PASSAGE = 1500, 1.25  # reach on each side, and weight: a topic spans a passage
 DEFINED_NAME = 2.0  # a word counts this often where a function or class is named by it
+EVERY_TERM = 1.2  # a line that has them all, over one whose neighbours supply the rest
 LABELLED = 1.25  # a line that the sought speaker says, over one that only mentions them
 TELLING_BYTES, SHORTNESS = 60, 0.15  # a shorter line, such as "Yeah." or "}", tells less
 # A line that scores under this share of the best one is padding.
 FLOOR = 0.3
+# So is a line that lacks a term, once this many have them all, or one has a path or code whole.
+ENOUGH_WITH_EVERY_TERM = 5
 
 # A misspelt word.
 SHORTEST_CORRECTED = 4

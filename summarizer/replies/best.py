@@ -5,20 +5,18 @@ from collections.abc import Iterator
 
 from ...storage import tokens
 from ...storage.search import stretches
-from ...storage.search.ranked import Hit, Ranking, Run
+from ...storage.search.ranked import Hit, Ranking
 from ...storage.store import Store
 from . import layout, wording
-from .layout import Result, Row
-from .places import Places
-from .repeats import Repeats
+from .layout import Result
+from .places import Place, Places
+from .selection import Selection
 
 # The best line may take this share of the budget, and each later one less, down to the least.
 _BEST_LINE_SHARE = 0.45
 _LEAST_LINE_TOKENS = 70
 _STRETCHES_OF_A_HUGE_LINE = 8
 _HUGE_LINE_STRETCH_TOKENS = 90
-_FUNCTIONS_IN_FULL = 2  # of the others, only the opening and the best line are shown
-_BESIDE = (-2, -1, 1, 2)
 _HEADING_TOKENS = 14  # with a short path; a longer one pushes out the last result
 
 
@@ -26,8 +24,8 @@ def choose(
     store: Store, ranking: Ranking, offset: int, room: int
 ) -> tuple[list[Result], int | None]:
     """The results that fill the room, and the offset of the next, if there is one."""
-    repeats, places = Repeats([item.text.decode() for item in ranking.sought]), Places(store)
-    hits = _worth_showing(ranking, repeats, places, room > 2 * _LEAST_LINE_TOKENS)
+    selection = Selection(ranking, places := Places(store))
+    hits, repeats = iter(selection), selection.repeats
     if offset < 0:
         hits = iter(every := list(hits))
         offset = max(0, len(every) + offset)
@@ -51,45 +49,9 @@ def _bare(result: Result) -> Result:
     return Result(result.file, result.row, result.context)
 
 
-def _worth_showing(
-    ranking: Ranking, repeats: Repeats, places: Places, with_context: bool
-) -> Iterator[tuple[Hit, list[Row]]]:
-    """Without repeats, stray neighbours, or more of a function than it takes to judge it."""
-    matched: set[tuple[Run, int]] = set()
-    functions: dict[tuple[int, int], int] = {}
-    for hit in ranking.hits():
-        if not hit.good:
-            if repeats.any:
-                repeats.absorb(hit)
-            continue
-        if not hit.matches:
-            beside = any((hit.run, hit.index + n) in matched for n in _BESIDE)
-            if beside and not (repeats.any and repeats.absorb(hit)):
-                yield hit, []
-            continue
-        # Once a log is known, most hits are repeats, and finding their place would be wasted.
-        known_log = repeats.any
-        if known_log and repeats.absorb(hit):
-            continue
-        place = places.of(hit.run, hit.index)
-        if not (known_log or place.function) and repeats.absorb(hit):
-            continue
-        in_full = True
-        if place.function:
-            key = (hit.run.file.id, place.function)
-            seen = key in functions
-            in_full = functions.setdefault(key, len(functions)) < _FUNCTIONS_IN_FULL
-            if seen and not in_full:
-                continue
-        if in_full and not place.in_table:
-            matched.add((hit.run, hit.index))
-        yield hit, [*place.rows, *place.after] if with_context else []
-
-
-def _results(
-    hits: Iterator[tuple[Hit, list[Row]]], ranking: Ranking, room: int
-) -> Iterator[Result]:
-    for rank, (hit, context) in enumerate(hits, 1):
+def _results(hits: Iterator[tuple[Hit, Place]], ranking: Ranking, room: int) -> Iterator[Result]:
+    for rank, (hit, place) in enumerate(hits, 1):
+        context = [*place.rows, *place.after] if room > 2 * _LEAST_LINE_TOKENS else []
         run = hit.run
         number, line = run.first_line + hit.index, run.lines[hit.index]
         allowed = max(int(room * _BEST_LINE_SHARE / rank**0.5), min(_LEAST_LINE_TOKENS, room // 3))
@@ -99,13 +61,18 @@ def _results(
         huge = not tokens.fits(line, 2 * room)
         allowed = min(allowed, _HUGE_LINE_STRETCH_TOKENS) if huge else allowed
         width, most = len(tokens.clip(line, allowed)), _STRETCHES_OF_A_HUGE_LINE if huge else 1
-        for place in stretches.best(line, ranking.sought, width, most) if hit.matches else [0]:
-            yield Result(run.file, layout.around(number, line, place, allowed), context, place)
+        if hit.related_at is not None or not hit.matches:
+            columns = [hit.related_at or 0]
+        else:
+            columns = stretches.best(line, ranking.sought, width, most)
+        for column in columns:
+            yield Result(run.file, layout.around(number, line, column, allowed), context, column)
 
 
 def reply(store: Store, ranking: Ranking, offset: int, budget: int) -> str | None:
     """None if nothing matches."""
     remarks = wording.corrections(ranking.corrected) + wording.absent(ranking.absent)
+    remarks += wording.meaning_covers(ranking.meaning_share)
     if not tokens.fits(remarks, budget // 5):
         remarks = ""
     room = budget - tokens.count(remarks + wording.next_search(offset + budget)) - _HEADING_TOKENS

@@ -149,6 +149,10 @@ def absent(words: Sequence[str]) -> str:
     return "; not found: " + ", ".join(word[:30] for word in words[:4]) if words else ""
 
 
+def meaning_covers(share: float | None) -> str:
+    return "" if share is None or share >= 1 else f"; meaning covers {int(share * 100)}% so far"
+
+
 def no_match(scope: str, mode: str, workspace: str) -> str:
     advice = {
         "ranked": 'Try other words, or mode="exact" for part of a word or for punctuation.',

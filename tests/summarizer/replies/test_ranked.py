@@ -52,6 +52,25 @@ def test_an_address_is_found_whole_among_many_of_its_parts(ctxfs):
     assert best_line(ctxfs, "10.13.14.99") == lines[1234]
 
 
+def test_the_one_line_with_every_word_is_found_when_each_word_is_common(ctxfs):
+    names = [
+        f"{colour} {bird}" for colour in ("amber", "jade", "teal") for bird in ("ibis", "wren")
+    ]
+    lines = [f"The code of the {names[1 + n % 5]} desk is {n}." for n in range(9000)]
+    lines[1234] = "The code of the amber ibis desk is secret."
+    ctxfs.offload("\n".join(lines), path="/t.txt")
+    assert best_line(ctxfs, "code of the amber ibis desk") == lines[1234]
+
+
+def test_rows_that_lack_a_word_do_not_pad_those_that_have_all(ctxfs):
+    rows = [
+        f"{n},{'Köln' if n % 3 else 'Oslo'},{'paid' if n % 40 else 'refunded'}" for n in range(900)
+    ]
+    ctxfs.offload("\n".join(["id,city,status", *rows]), path="/t.csv")
+    reply = ctxfs.search("refunded Oslo")
+    assert (reply.count("Oslo,refunded"), reply.count("Köln")) == (8, 0)
+
+
 def test_a_misspelling_is_owned_up_to(ctxfs):
     ctxfs.offload("the timeout is 5 s\n", path="/t.txt")
     assert 'no "timeuot", took words like "timeout"' in ctxfs.search("timeuot")
