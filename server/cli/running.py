@@ -65,6 +65,8 @@ class _Output:
 @in_workspace
 def run(place: Place, command: tuple[str, ...], focus: str | None) -> None:
     """Run COMMAND. Large output is stored and replaced by its stand-in; the exit status is kept."""
+    if sys.stderr.isatty():  # or a command that asks a question would seem to hang
+        click.secho("ctxfs run: the output follows when the command ends.", dim=True, err=True)
     output = _Output()
     status = _execute(command, output)
     reply = None

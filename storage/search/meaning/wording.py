@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from ...errors import CtxfsError
+from ...errors import CtxfsError, how_to_install
 from ...text import one_line
 
 
 class NoExtraError(CtxfsError):
     def __init__(self) -> None:
-        super().__init__("Search by meaning needs the extra: install 'ctxfs[semantic]'.")
+        super().__init__(f"Search by meaning needs an extra. {how_to_install('semantic')}")
 
 
 class UnusableModelError(CtxfsError):
