@@ -15,7 +15,7 @@ class UnusableModelError(CtxfsError):
     def __init__(self) -> None:
         super().__init__(
             "The model cannot be loaded, so searches go by words alone. `ctxfs semantic on` "
-            "replaces a damaged one; if that does not help, reinstall 'ctxfs[semantic]'."
+            "replaces a damaged one; if that does not help, reinstall the extra."
         )
 
 
