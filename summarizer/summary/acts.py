@@ -1,5 +1,6 @@
 """What a sentence does in a conversation: it proposes, accepts, assigns, decides or informs."""
 
+import re
 from collections.abc import Sequence
 
 from . import english, information, prose
@@ -12,11 +13,12 @@ _REPORT_SENTENCES = 8  # a longer message is a report or a survey, of which only
 _BEFORE, _AFTER = 2, 4  # sentences around the heart of a proposal that belong to it
 _TOPICS = 3  # a sentence with fewer telling words is a courtesy
 
+_EXACT = re.compile(r"`|\w_\w|\b[a-z]+[A-Z]|\w\.[a-z]{2}|[$£€¥]\d|\d%")  # code, a file or an amount
+
 
 def is_concrete(text: str) -> bool:
-    return bool(information.quantities(text) or information.names(text)) or english.CALENDAR.within(
-        text
-    )
+    has_facts = information.quantities(text) or information.names(text)
+    return bool(has_facts) or english.CALENDAR.within(text)
 
 
 def has_substance(text: str) -> bool:
@@ -33,17 +35,17 @@ def opens_topic(sentence: Sentence) -> bool:
     return sentence.asks or bool(english.NEW_TOPIC.opening(sentence.text))
 
 
-def decides(sentence: Sentence) -> bool:
+def decides(sentence: Sentence, at_work: bool = False) -> bool:
+    """At work a list or a "will" mostly describes the task, so only plain words count."""
     if sentence.asks or english.UNDECIDED.within(sentence.text):
         return False
     bare = prose.without(sentence.text, english.FILLER)
     if english.DECIDING.within(bare):
         return is_concrete(bare) or has_substance(bare)
-    if not is_concrete(bare):
+    if at_work or not is_concrete(bare):
         return False
-    return bool(sentence.heading or english.OWNING.within(bare)) and not english.TROUBLE.within(
-        bare
-    )
+    is_settled = sentence.heading or english.OWNING.within(bare)
+    return bool(is_settled) and not english.TROUBLE.within(bare)
 
 
 def is_whole_decision(item: Sentence) -> bool:
@@ -53,20 +55,24 @@ def is_whole_decision(item: Sentence) -> bool:
 
 
 def informs(sentence: Sentence, at_work: bool) -> bool:
-    """Whether the assistant says something to keep. At work it mostly narrates and reports."""
+    """Whether the assistant tells of something that it found. At work it mostly narrates."""
     text = sentence.text
-    if sentence.asks or text.endswith(":") or not has_substance(text):
+    if sentence.asks or english.REQUESTING.within(text) or not has_substance(text):
         return False
-    if not at_work or english.EXPLAINING.within(text):
-        return True
-    is_prose = not (sentence.listed or sentence.heading or english.NARRATING.within(text))
-    return is_prose and is_concrete(text)
+    if not at_work:
+        is_told = is_concrete(text) or english.BECAUSE.within(text) or _recommends(sentence)
+        return is_told and not text.endswith(":") and not (sentence.listed and ": " in text)
+    if english.NARRATING.within(text) or (sentence.listed and not english.BECAUSE.within(text)):
+        return False
+    is_exact = bool(_EXACT.search(text)) and text.endswith(".")
+    return english.EXPLAINING.within(text) or (is_exact and not english.PROGRESS.within(text))
 
 
 def proposal(said: Sequence[Sentence], at_work: bool) -> list[Sentence]:
     """What there is to accept in a message."""
     offers = [s for s in said if not s.asks or english.OFFERING.opening(s.text)]
     offers = [sentence for sentence in offers if not sentence.text.endswith(":")]
+    offers = [s for s in offers if not (at_work and english.REQUESTING.within(s.text))]
     if not at_work and len(offers) <= _REPORT_SENTENCES:
         return offers
     cued = [s for s in offers if _recommends(s)]
@@ -76,9 +82,8 @@ def proposal(said: Sequence[Sentence], at_work: bool) -> list[Sentence]:
 
 def _recommends(sentence: Sentence) -> bool:
     text = sentence.text
-    return english.RECOMMENDING.within(f"{sentence.heading} {text}") or bool(
-        english.OFFERING.opening(text)
-    )
+    is_offer = bool(english.OFFERING.opening(text))
+    return is_offer or english.RECOMMENDING.within(f"{sentence.heading} {text}")
 
 
 def echoes(said: Sequence[Sentence], earlier: Sequence[Sentence]) -> bool:
@@ -106,9 +111,11 @@ def accepts(offer: Sequence[Sentence], reply: Sequence[Sentence]) -> bool:
     if not reply or not any(has_substance(text) or is_concrete(text) for text in offered):
         return False
     start = " ".join(reply[0].text.split()[:_SHORT])
-    if english.DISSENT.within(start) or (reply[0].asks and not english.ASSENT.opening(start)):
+    if declines(reply) or (reply[0].asks and not english.ASSENT.opening(start)):
         return False
-    if any(map(_hands_over, reply[:2])) or any(map(_is_bare_assent, reply[1:2])):
+    if any(map(_hands_over, reply[:2])) or any(
+        english.PLAIN_YES.opening(s.text) for s in reply[1:2]
+    ):
         return True
     text = " ".join(offered)
     if english.ASSENT.within(start):
@@ -118,8 +125,8 @@ def accepts(offer: Sequence[Sentence], reply: Sequence[Sentence]) -> bool:
     return bool(repeated) and english.CHOOSING.within(start) and not english.UNDECIDED.within(start)
 
 
-def _is_bare_assent(sentence: Sentence) -> bool:
-    return sentence.text.lower().rstrip(".!") in english.PLAIN_YES
+def declines(reply: Sequence[Sentence]) -> bool:
+    return any(english.DISSENT.within(" ".join(s.text.split()[:_SHORT])) for s in reply[:1])
 
 
 def _hands_over(sentence: Sentence) -> bool:

@@ -15,10 +15,8 @@ Action = Literal["written", "edited", "deleted", "failed", "unconfirmed"]
 _OLD = ("old_string", "oldString", "old_str", "oldText", "old_text")
 _NEW = ("new_string", "newString", "new_str", "newText", "new_text", "new_source")
 _WHOLE = ("content", "file_text", "contents", "text")
-_VERBS: tuple[tuple[Action, re.Pattern[str]], ...] = (
-    ("deleted", re.compile(r"delete|remove")),
-    ("edited", re.compile(r"edit|replace|insert|patch|append|update")),
-    ("written", re.compile(r"write|create(?!_?dir)|save")),
+_VERB = re.compile(
+    r"(delete|remove)|(write|create(?! ?dir)|save)|edit|replace|insert|patch|append|update"
 )
 _PATCH_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)", re.MULTILINE)
 _PATCH_ACTIONS: dict[str, Action] = {"Add": "written", "Update": "edited", "Delete": "deleted"}
@@ -35,10 +33,6 @@ class Change:
     step: Step
     old: str
     new: str
-
-    @property
-    def line(self) -> int:
-        return self.step.call.line
 
     @property
     def name(self) -> str:
@@ -68,23 +62,14 @@ def _attempted(step: Step) -> Iterator[tuple[str, Action, str, str]]:
     elif command and _MAY_WRITE.search(command):
         for path, action in _by_shell(command):
             yield path, action, "", ""
-    elif step.path:
-        verb = (step.argument("command") or step.tool.rpartition("__")[2]).lower()
-        if action := _action(verb):
-            arguments = step.call.entry.arguments
-            edits = [arguments, *map(record, items(arguments.get("edits")))]
-            old, new = (
-                "\n".join(string(edit.get(name)) for edit in edits for name in names)
-                for names in (_OLD, _NEW + _WHOLE)
-            )
-            yield step.path, action, old, new
-
-
-def _action(verb: str) -> Action | None:
-    for action, verbs in _VERBS:
-        if verbs.search(verb):
-            return action
-    return None
+    elif step.path and (verb := _VERB.search(step.verb)):
+        arguments = step.call.entry.arguments
+        edits = [arguments, *map(record, items(arguments.get("edits")))]
+        old, new = (
+            "\n".join(string(edit.get(name)) for edit in edits for name in names)
+            for names in (_OLD, _NEW + _WHOLE)
+        )
+        yield step.path, "deleted" if verb[1] else "written" if verb[2] else "edited", old, new
 
 
 def _patched(patch: str) -> Iterator[tuple[str, Action, str, str]]:

@@ -47,8 +47,11 @@ def corrected(threads: Sequence[Thread]) -> list[Thread]:
     kept: list[Thread] = []
     outdated: list[tuple[str, bool]] = []
     for thread in threads:
-        earlier = _open_to_change(kept) if thread.changes or _compares(thread) else []
         text = thread.text
+        if thread.standing == "said" and english.CORRECTING.within(text):
+            _restate(thread, kept)
+        recalled = kept[-_RECALLED:] if thread.changes or _compares(thread) else []
+        earlier = [t for t in recalled if t.standing != "said" and len(t.pieces) < _LONGEST_ROW]
         if earlier and (old := _amend_figure(thread, earlier) or _amend_choice(thread, earlier)):
             outdated.append((old, _is_given_up(old, text)))
         else:
@@ -56,14 +59,22 @@ def corrected(threads: Sequence[Thread]) -> list[Thread]:
     return [thread for thread in kept if not any(_dwells_on(thread, *old) for old in outdated)]
 
 
+def _restate(finding: Thread, kept: list[Thread]) -> None:
+    """The assistant corrects a figure of its own: the later finding takes the earlier's place."""
+    earlier = (t for t in reversed(kept[-_RECALLED:]) if t.standing == "said")
+    same = (old for t in earlier if _shared(finding, t) > _SHARED_TOPICS for old in _figures(t))
+    for old, new in itertools.product(same, _figures(finding)[:1]):
+        if old.is_rival(new) and len(_figures(old.thread)) == 1:
+            amended = wording.CORRECTED.format(new=new.match[0], old=old.match[0])
+            new.piece.text = new.piece.text.replace(new.match[0], amended, 1)
+            kept.remove(old.thread)
+            return
+
+
 def _compares(thread: Thread) -> bool:
     """Two figures for one thing may be the old and the new, whatever words are around them."""
     figures = [figure for figure in _figures(thread) if figure.piece.by_user]
     return any(one.is_rival(other) for one, other in itertools.pairwise(figures))
-
-
-def _open_to_change(kept: Sequence[Thread]) -> list[Thread]:
-    return [t for t in kept if t.standing != "said" and len(t.pieces) < _LONGEST_ROW][-_RECALLED:]
 
 
 def _dwells_on(thread: Thread, old: str, is_sure: bool) -> bool:
@@ -166,11 +177,8 @@ def _is_about(change: Thread, thread: Thread) -> bool:
 def _newness(piece: Piece, known: set[bytes]) -> tuple[bool, bool, bool]:
     text = piece.text
     is_new = any(information.stem(name) not in known for name in information.names(text))
-    return (
-        is_new and not acts.assigns(text),
-        english.REPLACING.within(text),
-        piece.role == "decision",
-    )
+    is_choice = is_new and not acts.assigns(text)
+    return is_choice, english.REPLACING.within(text), piece.role == "decision"
 
 
 def _owns(name: str, thread: Thread) -> bool:

@@ -1,11 +1,10 @@
 """Decisions with their owners, numbers and reasons: the clauses that tell most for their length."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from ...storage import tokens
 from ..messages import Cited
-from . import acts, english, information, prose, wording
+from . import acts, english, information, prose
 from .corrections import corrected
 from .layout import Item, shortened
 from .threads import Piece, Thread, threads
@@ -14,16 +13,15 @@ from .turns import turns
 _READ_PER_TOKEN = 12  # characters read for each token of the budget: thrice what could fit
 _LEAST_READ = 18_000  # characters: an hour's discussion is read whole, whatever the budget
 _CLAUSE_TOKENS = 70
+_NEWS = 0.3  # the share of a finding's words that must be new
 
 # What a clause is worth. A rare word is worth 1.
 _DECISION = 3.0
 _OWNER = 4.0
-_FACT = 3.0  # a name or a number in a decision
-_PASSING_FACT = 1.5  # one elsewhere
+_FACT = 3.0  # a name or a number in a decision; elsewhere it is worth half
 _FACTS = 3  # more of either in one clause are an enumeration
-_BECAUSE = 1.5  # it says that it is a reason
+_REASON = 1.5  # for saying that it is one, and for telling of trouble
 _ADJACENT = 1.0  # what stands next to a decision is mostly its reason
-_TROUBLE = 1.5
 _LENGTH = 10  # tokens added to each clause's cost, so that a scrap does not outrank a sentence
 
 # Factors for a clause.
@@ -34,10 +32,10 @@ _CHATTER = 0.6  # talk about the speakers themselves
 _UNDECIDED = 0.4
 
 # Factors for a thread.
-_STANDING = {"decided": 1.0, "stated": 0.5, "said": 0.4}
+_STANDING = {"decided": 1.0, "stated": 0.5}
 _COMPLETE = 0.15  # added for each of an owner, a number and a name: the marks of a real decision
 _AMENDED = 1.2
-_AGE = 0.2  # later decisions build on early ones, while later findings supersede early ones
+_AGE = 0.2  # later decisions build on early ones
 
 # The worth per token below which a clause is left out even if there is room.
 _WORTHLESS = 0.04
@@ -46,8 +44,8 @@ _IDLE = 0.1  # in a thread without a name or a number
 
 def decisions(
     entries: Sequence[Cited], shown: Sequence[Item], budget: int
-) -> tuple[list[Item], int]:
-    """The pieces, the best first, and the number of turns not read. `shown` is not repeated."""
+) -> tuple[list[Item], list[Item], int]:
+    """Decisions and findings, the best first, and the turns not read. `shown` is not repeated."""
     read, unread = turns(entries, max(_LEAST_READ, budget * _READ_PER_TOKEN))
     known = "\n".join(item.text for item in shown)
     found = corrected(threads(read))
@@ -58,13 +56,24 @@ def decisions(
     ]
     seen: set[bytes] = set()
     ranked: list[tuple[float, Item]] = []
-    for row, thread in sorted(enumerate(found), key=lambda pair: pair[1].standing == "said"):
-        weight = _weight(thread, thread.turn / (read[-1].number + 1))
+    for row, thread in enumerate(t for t in found if t.standing != "said"):
+        weight = _weight(thread) * (1 - _AGE * thread.turn / (read[-1].number + 1))
         least = _WORTHLESS if acts.is_concrete(thread.text) else _IDLE
         rated = ((rate * weight, item) for rate, item in _ranked(thread, row, seen))
         ranked += [(rate, item) for rate, item in rated if rate >= least]
     ranked.sort(key=lambda pair: -pair[0])
-    return [item for _, item in ranked], unread
+    said = [thread for thread in found if thread.standing == "said"]
+    return [item for _, item in ranked], list(_findings(said, seen)), unread
+
+
+def _findings(said: Sequence[Thread], seen: set[bytes]) -> Iterator[Item]:
+    """Causes first, and the newest first. One that mostly repeats what is told is passed over."""
+    for thread in sorted(said, key=lambda t: (not english.EXPLAINING.within(t.text), -t.turn)):
+        topics = information.topics(thread.text).keys()
+        if len(topics - seen) >= len(topics) * _NEWS or information.quantities(thread.text):
+            seen |= topics
+            for piece in thread.pieces:
+                yield Item(_trimmed(piece, thread), piece.line, piece.line, joint=". ")
 
 
 def _unshown(pieces: Sequence[Piece], known: str) -> list[Piece]:
@@ -81,47 +90,25 @@ def _ranked(thread: Thread, row: int, seen: set[bytes]) -> Iterator[tuple[float,
     """The thread's pieces, each after those that it cannot stand without and worth no more."""
     pieces = thread.pieces
     texts = [_trimmed(piece, thread) for piece in pieces]
-    rates = _rates(thread, texts, seen)
-    core = _core(thread)
+    costs = [tokens.count(text) + _LENGTH for text in texts]
+    rates = [_worth(thread, n, text, seen) / costs[n] for n, text in enumerate(texts)]
+    # The core is the pieces without which the others would mislead.
+    decided = [n for n, piece in enumerate(pieces) if piece.role == "decision"]
+    core = set(decided if thread.amended else decided[:1]) or {0}
+    if decided and (reasons := [n for n, piece in enumerate(pieces) if _may_explain(piece)]):
+        rates[max(reasons, key=lambda n: rates[n] * costs[n] ** 0.5)] *= _BEST_REASON
+    for n in range(len(pieces) - 1, 0, -1):
+        if pieces[n].joint:  # it lifts the clause that it hangs on
+            rates[n - 1] = max(rates[n - 1], (rates[n] + rates[n - 1]) / 2)
+            core |= {n - 1} if n in core else set[int]()
     best = max(rates)
     for n, piece in enumerate(pieces):
         rate = best if _names_owner(piece) else min(rates[n], best * _AFTER_DECISIONS)
         rates[n] = best if n in core else min(rate, rates[n - 1] if piece.joint else best)
     # The newest of the core goes first: an old value must never be shown without the new.
     for n in sorted(range(len(pieces)), key=lambda n: -pieces[n].line if n in core else 0):
-        text = texts[n]
-        if thread.standing == "said" and not n:
-            text = wording.BY_ASSISTANT.format(text=text)
         joint = pieces[n].joint or ". "
-        yield rates[n], Item(text, pieces[n].line, row, (pieces[0].line, row, n), joint)
-
-
-def _core(thread: Thread) -> set[int]:
-    """The pieces without which the others would mislead."""
-    pieces = thread.pieces
-    decided = [n for n, piece in enumerate(pieces) if piece.role == "decision"]
-    core = set(decided if thread.amended else decided[:1]) or {0}
-    for n in range(len(pieces) - 1, 0, -1):
-        if n in core and pieces[n].joint:
-            core.add(n - 1)
-    return core
-
-
-def _rates(thread: Thread, texts: Sequence[str], seen: set[bytes]) -> list[float]:
-    """The worth of each piece per token."""
-    pieces = thread.pieces
-    costs = [tokens.count(text) + _LENGTH for text in texts]
-    worths = [_worth(thread, n, text, seen) for n, text in enumerate(texts)]
-    reasons = [n for n, piece in enumerate(pieces) if _may_explain(piece)]
-    of_change = [n for n in reasons if thread.amended and pieces[n].line == pieces[-1].line]
-    for rivals in (of_change, [n for n in reasons if n not in of_change]):
-        if rivals and thread.standing == "decided":
-            worths[max(rivals, key=lambda n: worths[n] / math.sqrt(costs[n]))] *= _BEST_REASON
-    rates = [worth / cost for worth, cost in zip(worths, costs, strict=True)]
-    for n in range(len(pieces) - 1, 0, -1):
-        if pieces[n].joint and rates[n] > rates[n - 1]:
-            rates[n] = rates[n - 1] = (rates[n] + rates[n - 1]) / 2
-    return rates
+        yield rates[n], Item(texts[n], pieces[n].line, row, (pieces[0].line, row, n), joint)
 
 
 def _names_owner(piece: Piece) -> bool:
@@ -130,9 +117,8 @@ def _names_owner(piece: Piece) -> bool:
 
 
 def _may_explain(piece: Piece) -> bool:
-    if english.BECAUSE.within(piece.text):
-        return True
-    return piece.role in ("background", "sequel") and not acts.assigns(piece.text)
+    is_beside = piece.role in ("background", "sequel") and not acts.assigns(piece.text)
+    return is_beside or english.BECAUSE.within(piece.text)
 
 
 def _worth(thread: Thread, n: int, text: str, seen: set[bytes]) -> float:
@@ -146,25 +132,24 @@ def _worth(thread: Thread, n: int, text: str, seen: set[bytes]) -> float:
         return _OWNER + worth + _FACT * max(0, facts - 1)
     if piece.role == "answer" and not facts:
         return worth * _UNDECIDED
-    worth += facts * (_FACT if piece.role in ("decision", "answer") else _PASSING_FACT)
+    worth += facts * (_FACT if piece.role in ("decision", "answer") else _FACT / 2)
     if piece is thread.lead and piece.role == "decision":
         return worth + _DECISION
     if _may_explain(piece) and len(topics) > 1:
         around = thread.pieces[max(0, n - 1) : n + 2]
-        worth += _BECAUSE * english.BECAUSE.within(text) + _TROUBLE * english.TROUBLE.within(text)
+        worth += _REASON * (english.BECAUSE.within(text) + english.TROUBLE.within(text))
         worth += _ADJACENT * any(other.role == "decision" for other in around)
     worth *= _CHATTER if english.CHATTER.within(text) else 1
     return worth * (_UNDECIDED if english.UNDECIDED.within(text) else 1)
 
 
-def _weight(thread: Thread, position: float) -> float:
+def _weight(thread: Thread) -> float:
     marks = (
         any(map(_names_owner, thread.pieces)),
         information.quantities(thread.text),
         information.names(thread.lead.text),
     )
     weight = _STANDING[thread.standing] * (1 + _COMPLETE * sum(map(bool, marks)))
-    weight *= 1 - _AGE * (1 - position if thread.standing == "said" else position)
     return weight * (_AMENDED if thread.amended else 1)
 
 
@@ -178,11 +163,8 @@ def _trimmed(piece: Piece, thread: Thread) -> str:
         text = prose.without(text, english.FILLER, english.RESOLVING, *proposing) or text
         text = text if piece.by_user else text.removesuffix("?")
     first = text.partition(" ")[0]
-    if first.replace("'", "").isalpha() and first.islower() and not _is_spelled_so(first, piece):
+    # A name such as `pnpm` keeps its small letter.
+    is_name = information.names(first) and (piece.text.startswith(first) or piece.text.islower())
+    if first.replace("'", "").isalpha() and first.islower() and not is_name:
         text = text[0].upper() + text[1:]
     return shortened(text, _CLAUSE_TOKENS)
-
-
-def _is_spelled_so(word: str, piece: Piece) -> bool:
-    """A name such as `pnpm` keeps its small letter."""
-    return bool(information.names(word)) and (piece.text.startswith(word) or piece.text.islower())

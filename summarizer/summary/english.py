@@ -1,10 +1,13 @@
 """How English marks an aim, a rule, a decision or a reason. Patterns read lower-case text.
 
-Those that are plain strings go through the sieve, and so have no lookaround.
+Those that are plain strings go to `holding`, and so have no lookaround.
 """
 
+import bisect
 import functools
+import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -32,6 +35,22 @@ def lowered(text: str) -> str:
     return text.lower() if text.isascii() else text.replace("İ", "I").replace("’", "'").lower()
 
 
+def holding(pattern: str, texts: Sequence[str]) -> list[int]:
+    """The indexes of the texts that match in any case. One pass of RE2 reads them all."""
+    import re2
+
+    encoded = [text.encode(errors="replace") for text in texts]
+    ends = list(itertools.accumulate(len(text) + 1 for text in encoded))
+    joined = b"\n".join(encoded)
+    search = re2.compile(("(?i)" + pattern.replace("'", "['’]")).encode()).search
+    found: list[int] = []
+    at = 0
+    while at < len(joined) and (match := search(joined, at)):
+        found.append(bisect.bisect(ends, match.span()[1] - 1))
+        at = ends[found[-1]]
+    return found
+
+
 # Replies.
 _PRAISE = r"sure|fine|good|great|perfect|brilliant|lovely|excellent|cool|nice|fair|done|deal|sold"
 _YES = (
@@ -43,7 +62,7 @@ _YES = (
     rf"|(?:{_PRAISE})(?: (?:enough|idea|plan|call|by me))?(?! (?!and |let|then|go |do )\w)"
 )
 ASSENT = Cue(rf"{_YES}|decided|(?:like|lock|ship|go with) (?:it|that)")
-PLAIN_YES = ("yes", "agreed", "approved", "do it")
+PLAIN_YES = Cue(r"(?:yes|agreed|approved|do it)[.!]*$")
 CHOOSING = Cue(r"go(?:ing)? (?:with|for)|let's|let us|use|we'll")
 DISSENT = Cue(
     r"no(?=[,.!]|$)|nope|nah|not (?:now|yet|really|sure|today)|rather not|let's not|disagree"
@@ -94,7 +113,7 @@ DECIDING = Cue(
 # The commonest marks of a decision or a change of mind: enough for a glance at every turn.
 SETTLING = (
     r"\b(?:will|shall|we'll|let's|decided|decision|going with|go with|use|agreed|owns?|owner"
-    r"|because|actually|correction|instead|scratch|change|switch\w*|not|now)\b"
+    r"|because|actually|correction|instead|scratch|change|switch\w*|not|now|yes|ok|okay)\b"
 )
 UNDECIDED = Cue(
     r"maybe|perhaps|might|wonder\w*|whether|not sure|no (?:opinion|decision|idea)|someone|somebody"
@@ -124,8 +143,17 @@ TROUBLE = Cue(
     r"|keeps?|requires?|wants?|needs?|must|without|still"
 )
 EXPLAINING = Cue(
-    r"because|since|instead of|rather than|root cause|caused by|due to|chose|decided|turns out"
-    r"|(?:problem|issue|bug|reason|cause) (?:is|was)"
+    r"because|since|root cause|caused by|due to|chose|decided|turns out"
+    r"|(?:problem|issue|bug|reason|cause) (?:is|was|lies)|causing|causes"
+)
+
+# What an assistant says that is no finding: a request, an offer, a report of progress.
+REQUESTING = Cue(
+    r"please|let me know|feel free|if you|i(?:'ll| will)? need|i can (?:help|assist)|option \w(?=:)"
+)
+PROGRESS = Cue(
+    r"(?:i|we)(?:'ve| have)(?: \w+)? (?:\w+ed|made)|success\w*|as expected|correctly|now"
+    r"|^\w+ed|i'm \w+ing|will|you can|i can (?!see)\w+|(?:is|are) (?:complete|done|working|passing)"
 )
 
 # The course of a conversation.
@@ -219,6 +247,21 @@ OBLIGATION = Cue(
     r"|(?:house|ground|hard|golden|standing|one|our|my) rule"
     rf"|\w+s (?:never|always){_AN_ACT}(?! \w+s\b)"
 )
+# A rule is taken back by name, or what it forbade is allowed.
+RETRACTING = (
+    r"(?:^|[^\w ] ?|\b(?:can|please|just|so|and|actually) )"
+    r"(?:forget|ignore|disregard|scratch|scrap|drop|never mind) [^.!?\n]*\b(?:rule|what i said)\b"
+    r"|\b(?:no longer (?:appl|hold|need to|have to)|(?:is|i'm|i am) lift|i take back)"
+)
+PERMITTING = (
+    r"\b(?:(?:you|we) (?:can|may|are free to|are allowed to) |feel free to|go ahead and"
+    r"|(?:ok|okay|fine) to |(?:is|are) (?:now )?(?:ok|okay|fine|allowed)\b)"
+)
+ORDERING = Cue(r"please|never|always|ever|don'?t|do not|avoid|you must(?: not)?")
+EXCEPTING = Cue(
+    r"if|unless|when|until|once|only|except|but|just|this|for|not|\w+n't|never|after(?! all)"
+)
+ANNOUNCING = Cue(r"(?:\S+ ){1,4}rule[.!]$")  # "One more rule."
 RULES_HEADING = Cue(r"rules?|constraints?|requirements?|conventions|guidelines|non-negotiables?")
 
 # Quantities.

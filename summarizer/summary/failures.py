@@ -38,24 +38,23 @@ class _Failure:
     success: Step | None
 
 
-@dataclass(frozen=True)
-class Failures:
-    """The newest first."""
-
-    open: list[Item]
-    past: list[Item]
-    undrafted: int
-
-
-def failures(steps: Sequence[Step], changes: Sequence[Change]) -> Failures:
-    found = _traced(steps)
+def failures(
+    steps: Sequence[Step], changes: Sequence[Change]
+) -> tuple[list[Item], list[Item], int]:
+    """The open ones and the past ones, the newest first, and how many older ones there are."""
+    found = [failure for failure in _traced(steps) if _matters(failure, steps[-1])]
     open_ = [failure for failure in found if _is_open(failure, steps)][:_OPEN]
     past = [failure for failure in found if not any(failure is other for other in open_)]
-    return Failures(
-        [_item(failure, changes) for failure in open_],
-        [_item(failure, changes) for failure in past[:_DRAFTED]],
-        len(past[_DRAFTED:]),
-    )
+    drafted = [_item(failure, changes) for failure in past[:_DRAFTED]]
+    return [_item(failure, changes) for failure in open_], drafted, len(past[_DRAFTED:])
+
+
+def _matters(failure: _Failure, last: Step) -> bool:
+    """A look that the agent went on from, or an edit that it got right later, left no trace."""
+    step = failure.step
+    if step.is_passive or (step.command and not step.runs and not step.command.startswith("git ")):
+        return step is last
+    return not (step.path and failure.success)
 
 
 def _is_open(failure: _Failure, steps: Sequence[Step]) -> bool:
@@ -85,8 +84,7 @@ def _attempt(step: Step) -> tuple[str, str]:
     if command := step.command:
         return "", _SHELL_NOISE.sub("", command[:_EDGE]).replace("python3", "python")
     # Reading a file does not mend a failed edit of it.
-    verb = step.tool.removeprefix("Multi") + step.argument("command")
-    return verb, step.path
+    return step.verb.removeprefix("multi "), step.path
 
 
 def _item(failure: _Failure, changes: Sequence[Change]) -> Item:
@@ -95,7 +93,7 @@ def _item(failure: _Failure, changes: Sequence[Change]) -> Item:
     cause = quoted(_cause(step.output), _QUOTE_CHARACTERS)
     text = wording.FAILED.format(call=step.label, times=times, output=cause)
     start, end = (
-        bisect.bisect(changes, line, key=lambda change: change.line)
+        bisect.bisect(changes, line, key=lambda change: change.step.call.line)
         for line in (step.call.line, success.call.line if success else float("inf"))
     )
     edited = dict.fromkeys(change.name for change in changes[start:end] if change.is_made)

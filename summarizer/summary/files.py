@@ -3,41 +3,38 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...storage.text import one_line
-from . import wording
+from ..messages import Cited
+from ..surroundings import landmarks
+from . import source, wording
 from .changes import Change
 from .layout import Item
-from .lookups import sought, viewed
-from .purposes import Agenda
-from .source import Subjects, identifiers, is_code, roles, uncommented
 from .steps import Step, code
+from .tasks import Agenda
 
 _PATH_CHARACTERS = 160
 _ROOT_SHARE = 0.75  # of the files; a scratch file elsewhere does not move the root
 _DETAILED_FILES = 10  # the newest; older files are named only
 _DETAILED_STEPS = 6  # changes or reads of one file
-_REACH = 20_000  # characters of a file or its edits that are looked through
+_NAMES = 4  # in one statement; more would be a list, not an account
+_SMALL_EDIT = 3  # lines; of a larger edit, one line would give a false picture
+_QUOTE = 160  # characters of an edit
 _SEARCHES = 5
-_HITS = 6  # files named for one search
+_REACH = 6000  # characters of a message or of a search's output
+_RECENT = 30  # messages and calls; these show what the work is about
 
-_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,60}\.[a-z]{1,5}(?=:|\r?$)", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Trail:
-    root: str
-    """The folder that the paths are told from, if they share one."""
-    changed: list[Item]
-    read: list[Item]
+_HIT = re.compile(r"^(?:[\w./\\~-]*[/\\])?([\w.-]+\.[a-z]{1,5})(?=:|\r?$)", re.MULTILINE)
+# Only the form of a name tells it from a word of the sentence around it.
+_CODE_NAME = re.compile(r"\b(?:\w+(?=[`(])|(?=\w*?(?:_|[a-z][A-Z]))\w+)")
 
 
 def trail(
-    steps: Sequence[Step], changes: Sequence[Change], subjects: Subjects, agenda: Agenda
-) -> Trail:
-    reads = [(path, step) for step in steps if (path := viewed(step))]
+    entries: Sequence[Cited], steps: Sequence[Step], changes: Sequence[Change], agenda: Agenda
+) -> tuple[str, list[Item], list[Item]]:
+    """The folder that the paths are told from, if any, what was changed, and what was read."""
+    reads = [(path, step) for step in steps if (path := step.viewed)]
     root = _root([change.path for change in changes] + [path for path, _ in reads])
     histories: dict[str, list[Change]] = {}
     for change in reversed(changes):
@@ -46,23 +43,19 @@ def trail(
     for path, step in reversed(reads):
         readings.setdefault(_relative(path, root), []).append(step)
     changed = [
-        Item(f"{path}: {_outcome(history)}", history[0].line, path)
+        Item(f"{path}: {_outcome(history)}", history[0].step.call.line, path)
         for path, history in histories.items()
     ]
     read = [Item(path, each[0].call.line, path) for path, each in readings.items()]
-    edits = (list(_edits(histories[str(row.row)], subjects, agenda)) for row in changed)
-    contents = (list(_contents(readings[str(row.row)], subjects)) for row in read)
-    return Trail(
-        one_line(root, _PATH_CHARACTERS),
-        changed + _in_rounds(changed, edits, "; "),
-        read[:_DETAILED_FILES]
-        + _searches(steps)
-        + _in_rounds(read, contents, " ")
-        + read[_DETAILED_FILES:],
-    )
+    subjects = _subjects(entries, steps) if reads else set[str]()
+    edits = (_edits(histories[path], readings.get(path, []), agenda) for path in histories)
+    places = (_places(each, subjects) for each in readings.values())
+    newest, older = read[:_DETAILED_FILES], read[_DETAILED_FILES:]
+    looked = newest + _searches(steps) + _in_rounds(read, places, ": ") + older
+    return one_line(root, _PATH_CHARACTERS), changed + _in_rounds(changed, edits, "; "), looked
 
 
-def _in_rounds(rows: Sequence[Item], details: Iterable[Sequence[str]], joint: str) -> list[Item]:
+def _in_rounds(rows: Sequence[Item], details: Iterable[Iterable[str]], joint: str) -> list[Item]:
     """The first detail of every row before the second of any."""
     ranked = [
         (rank, Item(text, row.line, row.row, joint="; " if rank else joint))
@@ -101,41 +94,62 @@ def _outcome(history: Sequence[Change]) -> str:
     return ", ".join(wording.ACTIONS[action] for action in actions)
 
 
-def _edits(history: Sequence[Change], subjects: Subjects, agenda: Agenda) -> Iterator[str]:
+def _edits(history: Sequence[Change], reads: Sequence[Step], agenda: Agenda) -> Iterator[str]:
     made = [change for change in history if change.is_made][:_DETAILED_STEPS]
     if not made or made[0].action == "deleted":
         return
     if purpose := next(filter(None, (agenda.purpose(change.step) for change in made)), ""):
         yield wording.PURPOSE.format(text=purpose)
-    if not is_code(made[0].path):
+    if not _is_source(made[0].path):
         return
-    old = uncommented("\n".join(change.old for change in made)[:_REACH])
-    new = uncommented("\n".join(change.new for change in made)[:_REACH])
-    before, after = identifiers(old), identifiers(new)
-    yield from _told(wording.DROPPED, {n: before[n] for n in before if n not in after}, subjects)
-    for role, names in roles(new, known=before).items():
-        yield from _told(wording.ROLES[role], names, subjects)
-    yield from _told(wording.AROUND, before & after, subjects)
+    file = _seen([*reads[:_DETAILED_STEPS], made[0].step])
+    fates: dict[str, str] = {}
+    for change in reversed(made):
+        for name, fate in source.fates(change.old, change.new, file).items():
+            told = "wrote" if change.action == "written" else fate  # it may have been there before
+            fates[name] = fates.get(name, told) if told == "changed" else told
+    for fate, template in wording.FATES.items():
+        if names := [name for name in fates if fates[name] == fate]:
+            yield template.format(_few(names))
+    gone, come = source.difference(made[0].old, made[0].new)
+    if come and max(len(gone), len(come)) <= _SMALL_EDIT and made[0].action == "edited":
+        old, new = (code(" ⏎ ".join(x.text for x in lines), _QUOTE) for lines in (gone, come))
+        yield (wording.BECAME if gone else wording.INSERTED).format(old=old, new=new)
 
 
-def _contents(reads: Sequence[Step], subjects: Subjects) -> Iterator[str]:
-    if is_code(path := viewed(reads[0])):
-        text = "\n".join(step.output[:_REACH] for step in reads[:_DETAILED_STEPS])[:_REACH]
-        for role, names in roles(uncommented(text.replace(path, ""))).items():
-            yield from _told(wording.ROLES[role], names, subjects)
+def _is_source(path: str) -> bool:
+    return landmarks.suffix(path) in landmarks.SOURCE_SUFFIXES | {"html"}
 
 
-def _told(template: str, names: Mapping[str, int], subjects: Subjects) -> Iterator[str]:
-    if names:
-        yield template.format(names=", ".join(subjects.foremost(names)))
+def _seen(steps: Sequence[Step]) -> list[source.Line]:
+    return [line for step in steps for line in source.statements(step.output)]
+
+
+def _subjects(entries: Sequence[Cited], steps: Sequence[Step]) -> set[str]:
+    """The names in code that were lately spoken of or searched for."""
+    said = [c.entry.text[:_REACH] for c in entries if c.entry.kind in ("user", "assistant")]
+    sought = [step.sought for step in steps[-_RECENT:]]
+    return set(_CODE_NAME.findall(" ".join(said[:1] + said[-_RECENT:] + sought)))
+
+
+def _places(reads: Sequence[Step], subjects: set[str]) -> Iterator[str]:
+    """Where the definitions are that were spoken of or sought."""
+    lines = _seen(reads[:_DETAILED_STEPS]) if _is_source(reads[0].viewed) else []
+    places = {x.owner: x.number for x in lines if x.defines and x.owner in subjects}
+    for name, number in list(places.items())[:_NAMES]:
+        yield (wording.AT_LINE if number else wording.HOLDS).format(name, number)
 
 
 def _searches(steps: Sequence[Step]) -> list[Item]:
-    searches = {pattern: step for step in steps if (pattern := sought(step))}
+    searches = {step.sought: step for step in steps if not step.failed and step.sought}
     found: list[Item] = []
     for pattern, step in reversed(list(searches.items())[-_SEARCHES:]):
-        if hits := list(dict.fromkeys(_FILE_NAME.findall(step.output[:_REACH]))):
-            named = hits[:_HITS] + ([wording.CUT] if hits[_HITS:] else [])
-            text = wording.SEARCHED.format(pattern=code(pattern), files=", ".join(named))
+        if hits := list(dict.fromkeys(_HIT.findall(step.output, 0, _REACH))):
+            text = wording.SEARCHED.format(pattern=code(pattern), files=_few(hits))
             found.append(Item(text, step.call.line))
     return found
+
+
+def _few(names: Sequence[str]) -> str:
+    more = wording.MORE.format(count=len(names) - _NAMES) if names[_NAMES:] else ""
+    return ", ".join(names[:_NAMES]) + more

@@ -82,10 +82,8 @@ def _take(filling: _Filling, allowed: int) -> list[int]:
         row = _row(index, item)
         if index in filling.taken or row in closed:
             continue
-        if row in opened:
-            cost = tokens.count(item.joint + item.text)
-        else:
-            cost = tokens.count(f" {item.text}") + _ROW_TOKENS
+        cost = tokens.count((item.joint if row in opened else " ") + item.text)
+        cost += 0 if row in opened else _ROW_TOKENS
         if not filling.taken:
             cost += tokens.count(wording.HEADING.format(title=filling.section.title)) + 1
         if filling.spent + cost <= allowed:
@@ -93,10 +91,8 @@ def _take(filling: _Filling, allowed: int) -> list[int]:
             filling.spent += cost
             opened.add(row)
             added.append(index)
-        else:
-            closed.add(row)
-            if len(closed) == _MISSES:
-                break
+        elif len(closed := closed | {row}) == _MISSES:
+            break
     return added
 
 
@@ -117,7 +113,7 @@ def _render(fillings: Sequence[_Filling], notice: str) -> str:
         if rows:
             heading = wording.HEADING_WITH_REST if rest else wording.HEADING
             out += [heading.format(title=section.title, count=rest), *map(_bullet, rows.values())]
-        else:
+        elif section.share:  # one that only fills spare room is not missed
             absent.append(f"{section.title} {rest}")
     if absent:
         out.append(wording.SECTIONS_LEFT_OUT.format(sections=", ".join(absent)))

@@ -9,10 +9,13 @@ from . import english
 
 _LONGEST_LINE = 4000  # characters; nobody types more without a break
 
-# What was pasted or quoted, not said: fenced code, block quotes, tables and bare tags.
+# What was pasted or quoted, not said: fenced code, block quotes, tables, diffs and bare tags.
 _PASTED = re.compile(
-    r"^ {0,8}(```|~~~).*?(?:^ {0,8}\1|\Z)|^ {0,8}(?:[>|][^\n]*|</?\w+>\r?$)", re.M | re.DOTALL
+    r"^diff --git [^\n]*(?:\n(?:[ +@-]|index )[^\n]*|\n(?=\n[ +@-]))*|"
+    r"^ {0,8}(```|~~~).*?(?:^ {0,8}\1|\Z)|^ {0,8}(?:[>|][^\n]*|</?\w+>\r?$)",
+    re.M | re.DOTALL,
 )
+_COMMENT = re.compile(r"^ {0,8}<!--.*?(?:-->|\Z)", re.M | re.DOTALL)  # a template's own words
 _BULLET = re.compile(r"(?:[-*•+✅✓]|\d{1,2}[.)]) +(?:\[[ x]\] )?")
 _LINK = re.compile(r"\[([^\[\]]{1,100})\]\([^()\s]{1,300}\)")
 _SENTENCE_END = re.compile(
@@ -47,9 +50,17 @@ class Clause:
 
 def own_words(text: str) -> str:
     """The same lines, with those that were pasted or quoted left empty."""
-    if not any(mark in text for mark in ("```", "~~~", ">", "|")):
+    if not any(mark in text for mark in ("```", "~~~", ">", "|", "diff --git")):
         return text
-    return _PASTED.sub(lambda pasted: "\n" * pasted[0].count("\n"), text)
+    return _PASTED.sub(_blank, uncommented(text))
+
+
+def uncommented(text: str) -> str:
+    return _COMMENT.sub(_blank, text)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def lines(cited: Cited, reach: int | None = None) -> Iterator[Sentence]:

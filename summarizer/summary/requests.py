@@ -6,7 +6,6 @@ from ...storage import tokens
 from ..messages import Cited
 from . import acts, english, information, prose, wording
 from .layout import Item, shortened
-from .sieve import holding
 
 _LONG_ANSWER = 800  # characters; an answer this long was a piece of work, not a turn in a talk
 _VERBATIM = 400  # characters of a request that stay even if they are pasted code
@@ -16,6 +15,7 @@ _OPENING_SENTENCES = 3
 _SHORT_REPLY = 12  # words; an assent this short means nothing without its question
 _QUESTION_TOKENS = 40
 _LATER_TOKENS = 45  # what a later request keeps while others wait for room
+_LEAST_ROW = 12  # tokens; no more requests are drafted than could fit at this size
 _OVERHEAD = 7  # tokens of a row's bullet and citation, and a margin
 
 
@@ -26,19 +26,24 @@ def goal(entries: Sequence[Cited], room: int, ruled: Sequence[Item]) -> tuple[li
     if not opening:
         return [], 0
     starts = [entries[at].entry.text[:_VERBATIM] for at, _ in asked]
-    restated = set(holding(english.NEW_AIM, starts))
+    restated = set(english.holding(english.NEW_AIM, starts))
     asked = [(at, is_task or n in restated) for n, (at, is_task) in enumerate(asked)]
-    repeats = {rule.text.partition(wording.DECLINED_MARK)[0] for rule in ruled}
     distinct = {entries[at].entry.text.strip(): at for at, is_task in asked if is_task}
-    later = [
-        at
-        for text, at in distinct.items()
-        if entries[at].line > opening[-1].line and text not in repeats
-    ]
-    shown = sorted(later, reverse=True)[: room // _OVERHEAD]
-    wanted = [*opening, *(_request(entries, at) for at in shown)]
-    wanted = [item for item in wanted if item.text]
-    return _sized(wanted, room), len(later) - len(shown)
+    later = [at for at in distinct.values() if entries[at].line > opening[-1].line]
+    shown = sorted(later, reverse=True)[: room // _LEAST_ROW]
+    first, *rest = [*opening, *(_request(entries, at) for at in shown)]
+    wanted = [_unruled(first, ruled) or first, *(_unruled(item, ruled) for item in rest)]
+    return _sized([item for item in wanted if item], room), len(later) - len(shown)
+
+
+def _unruled(request: Item, ruled: Sequence[Item]) -> Item | None:
+    """Without the sentences that stand among the rules, if that leaves anything."""
+    text = whole = " ".join(request.text.split())
+    for rule in ruled:
+        said = rule.text.partition(wording.DECLINED_MARK)[0]
+        text = f" {text} ".replace(f" {said} ", f" {wording.CUT} ").strip()
+    is_empty = text != whole and not information.substance(prose.without(text, english.FILLER))
+    return None if is_empty else Item(text, request.line)
 
 
 def _asked(entries: Sequence[Cited]) -> Iterator[tuple[int, bool]]:
@@ -49,7 +54,8 @@ def _asked(entries: Sequence[Cited]) -> Iterator[tuple[int, bool]]:
         entry = cited.entry
         if entry.kind == "user" and entry.text.strip():
             if answered:
-                yield from ((n, worked) for n in waiting)
+                for n in waiting:
+                    yield n, worked
                 waiting, answered, worked = [], False, False
             waiting.append(at)
         elif entry.kind in ("assistant", "call") and waiting:
@@ -57,10 +63,8 @@ def _asked(entries: Sequence[Cited]) -> Iterator[tuple[int, bool]]:
             worked = worked or entry.kind == "call" or len(entry.text) > _LONG_ANSWER
     for n in waiting:
         start = entries[n].entry.text[:_VERBATIM]
-        is_open = (
-            not answered and information.substance(start) > 1 and not english.THANKS.opening(start)
-        )
-        yield n, worked or is_open
+        is_open = information.substance(start) > 1 and not english.THANKS.opening(start)
+        yield n, worked or (is_open and not answered)
 
 
 def _opening(
@@ -99,7 +103,7 @@ def _tells(text: str) -> bool:
 
 def _request(entries: Sequence[Cited], at: int) -> Item:
     cited = entries[at]
-    text = cited.entry.text[:_REACH].strip()
+    text = prose.uncommented(cited.entry.text[:_REACH]).strip()
     cut = text.find("\n", _VERBATIM)
     if cut > 0:
         rest = prose.own_words(text).split("\n")[text.count("\n", 0, cut) + 1 :]
@@ -129,10 +133,5 @@ def _sized(wanted: Sequence[Item], room: int) -> list[Item]:
     needed = sum(tokens.count(shortened(item.text, _LATER_TOKENS)) + _OVERHEAD for item in later)
     floor = max(room // 2, min(room, 2 * _LATER_TOKENS))
     text = shortened(first.text, max(floor, room - needed) - _OVERHEAD)
-    spare = max(0, room - tokens.count(text) - _OVERHEAD - needed)
-    sized = [Item(text, first.line)]
-    for item in later:
-        text = shortened(item.text, _LATER_TOKENS + spare)
-        spare -= max(0, tokens.count(text) - _LATER_TOKENS)
-        sized.append(Item(text, item.line))
-    return sized
+    each = max(_LATER_TOKENS, (room - tokens.count(text)) // max(1, len(later)) - 2 * _OVERHEAD)
+    return [Item(text, first.line), *(Item(shortened(i.text, each), i.line) for i in later)]

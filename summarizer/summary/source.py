@@ -1,78 +1,62 @@
-"""The names in source code, and which of them the work is about."""
+"""The functions and classes in source code, and what an edit did to them."""
 
-import functools
 import re
-from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from ..messages import Cited
+from ..surroundings import landmarks
 
-Role = Literal["defines", "calls", "imports", "uses"]
-
-_NAMES = 6  # after one verb; more would be a list, not an account
-_TALK_REACH = 40_000  # characters of the latest talk that show which names matter
-_ENTRY_REACH = 6000
-
-_NOT_CODE = (".md", ".txt", ".rst", ".csv", ".log", ".lock", ".gitignore")
-_WORD = re.compile(r"\w{4,}", re.ASCII)
-_IDENTIFIER = re.compile(r"(?:[A-Za-z][a-z\d]{1,30}[A-Z]|_?[A-Za-z][A-Za-z\d]{0,30}_)\w{1,50}")
-_COMMENT = re.compile(r"(?:^|[\s→])(?:#|//|/\*|\*) [^\n]*")
-_IMPORT = re.compile(r"import ([^\n]*)")
-_CALL = re.compile(r"\b(\w+)\(", re.ASCII)
-_DEFINITION = re.compile(
-    r"(?:def|class|function|func|fn|interface|struct|enum|trait) (?!__)([A-Za-z_]\w{3,50}) ?[(:{<]"
+_REACH = 30_000  # characters of a file or an edit that are looked through
+_NUMBERED = re.compile(r"(?: *(\d{1,7})(?:→|\t|\| ))?(.*)")
+_NAME = re.compile(
+    r"\b(?:def|class|func|fn|fun|function|struct|enum|interface|trait|type|module)\*? "
+    r"(?:\([^()]*\) )?([\w$]+)|\b(\w+) ?(?:=|:(?!:)|\((?!['\"`]))"
 )
+_NO_STATEMENT = ("{", "}", ")", "]", "#", "/", "*", '"""')
 
 
 @dataclass(frozen=True)
-class Subjects:
-    entries: Sequence[Cited]
-
-    @functools.cached_property
-    def mentions(self) -> Counter[str]:
-        """How many of the latest messages and calls have each identifier."""
-        counted: Counter[str] = Counter()
-        left = _TALK_REACH
-        for cited in reversed(self.entries):
-            entry = cited.entry
-            if entry.kind in ("user", "assistant", "thinking", "call"):
-                text = " ".join([entry.text, *map(str, entry.arguments.values())])[:_ENTRY_REACH]
-                counted.update(identifiers(text).keys())
-                if (left := left - len(text)) < 0:
-                    break
-        return counted
-
-    def foremost(self, counts: Mapping[str, int]) -> list[str]:
-        return sorted(counts, key=lambda name: (-self.mentions[name], -counts[name]))[:_NAMES]
+class Line:
+    text: str
+    number: str
+    """In its file, if the tool showed it."""
+    owner: str
+    """The innermost function or class that it defines or belongs to."""
+    defines: bool
 
 
-def is_code(path: str) -> bool:
-    return not path.lower().endswith(_NOT_CODE)
+def statements(text: str) -> Iterator[Line]:
+    """The lines of code, with or without a reading tool's line numbers, but for comments."""
+    around: list[tuple[int, str]] = []
+    for number, line in _NUMBERED.findall(text, 0, _REACH):
+        if (bare := line.strip()) and not bare.startswith(_NO_STATEMENT):
+            indent = landmarks.indent(line)
+            while around and around[-1][0] >= indent:
+                around.pop()
+            if name := landmarks.is_definition(line) and _NAME.search(line):
+                around.append((indent, name[1] or name[2]))
+            yield Line(bare, number, around[-1][1] if around else "", bool(name))
 
 
-def identifiers(text: str) -> Counter[str]:
-    """The compound names, which no prose has by chance."""
-    words = Counter(_WORD.findall(text))
-    return Counter({word: n for word, n in words.items() if _IDENTIFIER.fullmatch(word)})
+def difference(old: str, new: str) -> tuple[list[Line], list[Line]]:
+    """The lines that an edit took out, and those that it put in."""
+    before, after = ({(x.text, x.owner): x for x in statements(text)} for text in (old, new))
+    gone = [line for key, line in before.items() if key not in after]
+    return gone, [line for key, line in after.items() if key not in before]
 
 
-def uncommented(text: str) -> str:
-    return _COMMENT.sub("", text)
-
-
-def roles(text: str, known: Container[str] = ()) -> dict[Role, dict[str, int]]:
-    """What code does with each name in it that is not `known`, and how often it has the name."""
-    counts = identifiers(text)
-    imported = identifiers(" ".join(_IMPORT.findall(text)))
-    found: dict[Role, dict[str, int]] = {"defines": {}, "calls": {}, "imports": {}, "uses": {}}
-    found["defines"] = {
-        name: counts[name] for name in _DEFINITION.findall(text) if name not in known
-    }
-    called = set(_CALL.findall(text))
-    for name, count in counts.items():
-        if name not in known and name not in found["defines"]:
-            role = "imports" if name in imported else "calls" if name in called else "uses"
-            found[role][name] = count
+def fates(old: str, new: str, file: Sequence[Line]) -> dict[str, str]:
+    """What was added, removed or changed. `file` places a line that the edit alone does not."""
+    gone, come = difference(old, new)
+    removed, added = ({line.owner for line in lines if line.defines} for lines in (gone, come))
+    found: dict[str, str] = {}
+    for line in [*come, *gone]:
+        if (line.owner in added) != (line.owner in removed):
+            found[line.owner] = "added" if line.owner in added else "removed"
+        elif line.owner:
+            found[line.owner] = "changed"
+    for line in [line for line in [*gone[:1], *come[:1]] if not line.owner]:
+        owners = {seen.owner for seen in file if seen.text == line.text} - {""}
+        if len(owners) == 1:
+            found.setdefault(owners.pop(), "changed")
     return found

@@ -1,8 +1,10 @@
 """Where the work stands: the to-do list, and the last things that were said and done."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
+from ...storage import tokens
 from ...storage.text import one_line
 from ..messages import Cited
 from . import acts, english, prose, wording
@@ -12,7 +14,6 @@ from .tasks import Task
 
 _TASK_TOKENS = 60
 _SAID_TOKENS = 70
-_SAID_SENTENCES = 2
 _NOTE_TOKENS = 150
 _REACH = 6000  # characters of a last message or output
 _OUTPUT_CHARACTERS = 100
@@ -21,10 +22,9 @@ _NEXT_STEPS = 6
 _REPORT_LINES = 6  # a longer answer was a piece of work, which a handover should mention
 _ACTIONS = 6
 _RECENT_STEPS = 30
+_COMMANDS = 3
 
-# Tools that only look, or that keep the agent's own books.
-_PASSIVE = ("get", "list", "ls", "search", "read", "find", "fetch", "grep", "glob", "think", "todo")
-_BOOKKEEPING = ("plan", "taskcreate", "taskupdate", "output", "kill", "calculate")
+_VERDICT = re.compile(r"(?i)\b(?:passed|passing|succe\w+|ok|\d+ (?:errors?|tests?))\b")
 
 
 def to_do(tasks: Sequence[Task]) -> tuple[list[Item], list[Item]]:
@@ -47,13 +47,14 @@ def latest(entries: Sequence[Cited], steps: Sequence[Step]) -> Iterator[Item]:
     if steps and not steps[-1].result:
         yield Item(wording.UNANSWERED.format(call=steps[-1].label), steps[-1].call.line)
     recent = [step for step in reversed(steps[-_RECENT_STEPS:]) if step.result]
-    ran = next((step for step in recent if step.command), None)
-    if ran and not ran.went_wrong:
-        lines = ran.output[-_REACH:].rpartition("\nOutput:\n")[2].split("\n")
-        said = (line for line in reversed(lines) if " " in line.strip() and line[0] != "[")
-        if verdict := next(said, "").strip("= \r"):
-            output = quoted(verdict, _OUTPUT_CHARACTERS)
-            yield Item(wording.LAST_RUN.format(call=ran.label, output=output), ran.call.line)
+    runs = {step.command: step for step in steps if step.runs and step.result}
+    for step in sorted(runs.values(), key=lambda step: -step.call.line)[:_COMMANDS]:
+        if not step.went_wrong:
+            lines = reversed(step.output[-_REACH:].split("\n"))
+            verdicts = [line.strip("= \r") for line in lines if _VERDICT.search(line)]
+            told = [quoted(verdict, _OUTPUT_CHARACTERS) for verdict in verdicts[:1]]
+            text = wording.RAN.format(command=code(step.command, _ARGUMENT_CHARACTERS))
+            yield Item(", ".join([text, *told]), step.call.line)
     for step in [step for step in recent if _acts(step)][:_ACTIONS]:
         arguments = json.dumps(dict(step.call.entry.arguments), ensure_ascii=False, default=str)
         call = code(arguments[1:-1].replace('"', ""), _ARGUMENT_CHARACTERS)
@@ -63,11 +64,8 @@ def latest(entries: Sequence[Cited], steps: Sequence[Step]) -> Iterator[Item]:
 
 def _acts(step: Step) -> bool:
     """Whether it may have changed the world outside: a booking, a message, a subagent's task."""
-    name = step.tool.rpartition("__")[2].lower()
-    is_passive = any(word in name for word in _PASSIVE + _BOOKKEEPING)
-    return bool(step.call.entry.arguments) and not (
-        is_passive or step.failed or step.command or step.path or "patch" in name
-    )
+    is_other = step.is_passive or step.command or step.path or "patch" in step.verb
+    return bool(step.call.entry.arguments) and not (is_other or step.failed)
 
 
 def _last_words(cited: Cited, worked: bool) -> Iterator[Item]:
@@ -75,15 +73,12 @@ def _last_words(cited: Cited, worked: bool) -> Iterator[Item]:
     if not lines:
         return
     told = ""
-    if worked or len(lines) > _REPORT_LINES:
-        start = [
-            sentence.text
-            for line in lines[:_REPORT_LINES]
-            if line is lines[0] or not line.listed
-            for sentence in prose.split(line)
-        ]
-        whole = [text for text in start if " " in text and not text.endswith(":")]
-        told = shortened(" ".join((whole or start)[:_SAID_SENTENCES]), _SAID_TOKENS)
+    for line in lines[:_REPORT_LINES] if worked or lines[_REPORT_LINES:] else ():
+        longer = f"{told} {line.text}{';' * (line.listed and line.text[-1] not in '.:!?')}"
+        if _looks_ahead(line) or (told.count(" ") > 1 and not tokens.fits(longer, _SAID_TOKENS)):
+            break
+        told = longer
+    told = shortened(prose.without(told.strip(" :;"), english.FILLER), _SAID_TOKENS)
     if " " in told:
         yield Item(wording.LAST_SAID.format(text=told), lines[0].line)
     for line in [line for line in lines if _looks_ahead(line)][:_NEXT_STEPS]:
@@ -118,11 +113,9 @@ def notes(entries: Sequence[Cited]) -> tuple[list[Item], list[Item]]:
 
 def _noted(said: Sequence[prose.Sentence]) -> Iterator[Item]:
     """One row, labelled so that it is never taken for the user's words."""
-    for n, sentence in enumerate(said):
+    for sentence in said:
         text = shortened(sentence.text, _NOTE_TOKENS)
-        if not n:
+        if sentence is said[0]:
             heading = shortened(sentence.heading.rstrip(":"), _TASK_TOKENS)
-            text = (wording.NOTED_UNDER if heading else wording.NOTED).format(
-                heading=heading, text=text
-            )
+            text = (wording.NOTED_UNDER if heading else wording.NOTED).format(text, heading)
         yield Item(text, sentence.line, ("note", sentence.line), joint=" ")

@@ -11,26 +11,24 @@ from ..formats.values import items, string
 from ..messages import Cited
 from . import wording
 
-_PATHS = (
-    "file_path",
-    "filePath",
-    "path",
-    "absolute_path",
-    "notebook_path",
-    "target_file",
-    "filename",
-)
+_PATHS = "file_path filePath path absolute_path notebook_path target_file filename"
 _LABEL_CHARACTERS = 90
 _VERDICT_CHARACTERS = 400
-_SHOWING = (
-    "cat ",
-    "grep ",
-    "rg ",
-    "git ",
-    "head ",
-    "tail ",
-    "sed ",
-)  # others' errors, not their own
+# Commands that show or move files. An error in what they print is not their own.
+_PLUMBING = re.compile(
+    r"(?:cat|grep|rg|git|head|tail|sed|nl|ls|find|tree|wc|pwd|cd|echo|which|rm|mv|cp|mkdir|touch"
+    r"|chmod|sleep|ps|p?kill|apply_patch|C-[a-z])(?!\S)"
+)
+_LOOKING = re.compile(r"\b(?:get|list|ls|search|read|view|open|find|fetch|grep|glob)\b")
+_BOOKKEEPING = re.compile(
+    r"\b(?:think|todo\w*|plan|task (?:create|update)|output|kill|calculate)\b"
+)
+_WORD_BREAK = re.compile(r"[_-]|(?<=[a-z])(?=[A-Z])")
+_READING = re.compile(r"read|view|open")
+_SEARCHING = re.compile(r"grep|search file")
+_LONGEST_LOOK = 300  # characters; a longer command does more than look
+_SHELL_READ = re.compile(r"(?:cat|head|tail|nl|sed -n) (?:[^|<>;&]* )?([\w./-]+)(?: \|[^<>;&]*)?")
+_SHELL_SEARCH = re.compile(r"""(?:grep|rg) (?:-\S+ (?:\d+ )?)*(?:"([^"]+)"|'([^']+)'|(\w\S*))""")
 _FAILING = re.compile(r"\b[1-9]\d{0,6} (?:failed|errors?)\b|^[\w.]*(?:Error|Exception): ", re.M)
 _DECLINED = re.compile(r"(?:Error: )?The user (?:doesn't want|rejected)|\[Operation Cancelled\]")
 _CHANGE_OF_FOLDER = re.compile(r"\Acd \S+ (?:&&|;) ")
@@ -58,9 +56,41 @@ class Step:
     @functools.cached_property
     def went_wrong(self) -> bool:
         """It failed, or its output ends as that of a failed run: a pipe hides the exit status."""
-        if self.failed or not self.command or self.command.startswith(_SHOWING):
+        if self.failed or not self.runs:
             return self.failed
         return bool(_FAILING.search(self.output[-_VERDICT_CHARACTERS:]))
+
+    @property
+    def runs(self) -> bool:
+        """Whether it runs a program, such as a build or a test."""
+        return bool(self.command) and not _PLUMBING.match(self.command)
+
+    @functools.cached_property
+    def verb(self) -> str:
+        """What the tool, or an editor's `command`, says that it does, in lower-case words."""
+        name = (self.path and self.argument("command")) or self.tool.rpartition("__")[2]
+        return _WORD_BREAK.sub(" ", name[:_LABEL_CHARACTERS]).lower()
+
+    @property
+    def is_passive(self) -> bool:
+        """Whether it only looks, or keeps the agent's own books."""
+        return bool(_LOOKING.search(self.verb) or _BOOKKEEPING.search(self.verb))
+
+    @property
+    def viewed(self) -> str:
+        """The path of the file that it showed, if it showed one."""
+        shell = _SHELL_READ.fullmatch(self.command[:_LONGEST_LOOK])
+        path = shell[1] if shell else self.path if _READING.search(self.verb) else ""
+        # Folders are viewed too, and may have a version at the end of their name.
+        is_file = "." in path and path.rpartition(".")[2].isalpha()
+        return path if is_file and self.output and not self.failed else ""
+
+    @property
+    def sought(self) -> str:
+        """The pattern that it searched the text of files for, if it did."""
+        if shell := _SHELL_SEARCH.match(self.command[:_LONGEST_LOOK]):
+            return shell[1] or shell[2] or shell[3]
+        return self.argument("pattern", "query") if _SEARCHING.search(self.verb) else ""
 
     @property
     def declined(self) -> bool:
@@ -68,7 +98,7 @@ class Step:
 
     @functools.cached_property
     def path(self) -> str:
-        return self.argument(*_PATHS)
+        return self.argument(*_PATHS.split())
 
     @functools.cached_property
     def command(self) -> str:

@@ -4,9 +4,8 @@ A decision is made in one of two ways. The user states it, and what follows is i
 user tells of a problem, the assistant proposes something, and the user's next words accept it.
 """
 
-import dataclasses
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from . import acts, english, prose
@@ -38,8 +37,6 @@ class Thread:
     """It is worded as a change of mind."""
     amended: bool = False
     """A later change of mind has been joined to it."""
-    follows: "Thread | None" = None
-    """The decision that it may be the reason for."""
 
     @property
     def text(self) -> str:
@@ -65,41 +62,39 @@ def threads(turns: Sequence[Turn]) -> list[Thread]:
         if turn.by_user:
             recent = (t for t in reversed(found) if t.standing == "decided")
             last = next(recent, None)
-            last = last if last and last.turn >= turn.number - 2 else None
+            last = last if last and last.turn >= turn.number - (1 if turn.at_work else 2) else None
             found += _of_user(turn, last, last is not None and last is accepted)
         elif offers := _accepted(turns, n):
             accepted = _proposed(turn, offers, found)
             found.append(accepted)
-        else:
+        elif turn.at_work or not acts.declines(_reply(turns, n)):
             found += _of_assistant(turn)
-    return list(_with_reasons(found))
+    return [thread for thread in found if thread.pieces]
 
 
-def _with_reasons(found: Iterable[Thread]) -> Iterable[Thread]:
-    for thread in found:
-        if thread.follows and thread.standing == "stated" and not thread.changes:
-            thread.follows.pieces += [dataclasses.replace(p, role="sequel") for p in thread.pieces]
-        elif thread.pieces:
-            yield thread
+def _reply(turns: Sequence[Turn], n: int) -> list[Sentence]:
+    following = turns[n + 1 : n + 2]
+    return [s for t in following if t.by_user and t.number == turns[n].number + 1 for s in t.said]
 
 
 def _accepted(turns: Sequence[Turn], n: int) -> list[Sentence]:
     """What the assistant proposed in turn `n`, if the user went on to accept it."""
     turn = turns[n]
-    if n + 1 == len(turns) or not turns[n + 1].answers(turn):
+    if not (reply := _reply(turns, n)):
         return []
     offers = acts.proposal(turn.said, turn.at_work)
     if n and any(map(acts.decides, turns[n - 1].said)) and acts.echoes(offers, turns[n - 1].said):
         return []
-    return offers if acts.accepts(offers, turns[n + 1].said) else []
+    return offers if acts.accepts(offers, reply) else []
 
 
 def _proposed(turn: Turn, offers: Sequence[Sentence], earlier: list[Thread]) -> Thread:
     """An accepted proposal. It takes from `earlier` the problem that it answers."""
     thread = Thread("decided", turn.number)
-    while earlier and not thread.pieces and _is_background(earlier[-1], turn):
-        before = earlier.pop()
-        thread.pieces = before.pieces if before.standing == "stated" else []
+    while earlier and not thread.pieces and earlier[-1].turn == turn.number - 1:
+        if earlier[-1].standing == "decided" or _corrects(earlier[-1]):
+            break
+        thread.pieces = earlier.pop().pieces
     lead = max(offers, key=acts.firmness)
     at = offers.index(lead)
     for sentence in offers[:at]:
@@ -112,17 +107,13 @@ def _proposed(turn: Turn, offers: Sequence[Sentence], earlier: list[Thread]) -> 
     return thread
 
 
-def _is_background(thread: Thread, turn: Turn) -> bool:
-    is_correction = thread.changes and english.CORRECTING.within(thread.text)
-    return thread.turn == turn.number - 1 and thread.standing != "decided" and not is_correction
-
-
 def _of_assistant(turn: Turn) -> list[Thread]:
     found: dict[int, Thread] = {}
     for sentence in turn.said:
         if acts.informs(sentence, turn.at_work):
             thread = found.setdefault(sentence.line, Thread("said", turn.number))
-            thread.add(sentence, "sequel", by_user=False)
+            text = prose.without(sentence.text, english.FILLER).rstrip(".:")
+            thread.pieces.append(Piece(text, "", sentence.line, "sequel", by_user=False))
     return list(found.values())
 
 
@@ -134,11 +125,9 @@ def _of_user(turn: Turn, last: Thread | None, is_accepted: bool) -> list[Thread]
             last.add(sentence, "answer")
     found: list[Thread] = []
     for sentence in _under_headings(turn.said[answer:]):
-        decides = acts.decides(sentence)
+        decides = acts.decides(sentence, turn.at_work)
         if not found or _turns_away(sentence, found[-1], decides):
-            goes_on = answer and not found and not acts.opens_topic(sentence)
-            goes_on = goes_on or (not found and english.BECAUSE.opening(sentence.text))
-            found.append(Thread("stated", turn.number, follows=last if goes_on else None))
+            found.append(Thread("stated", turn.number))
         thread = found[-1]
         thread.changes = thread.changes or english.CHANGING.within(sentence.text)
         if decides and thread.standing != "decided":
@@ -146,9 +135,18 @@ def _of_user(turn: Turn, last: Thread | None, is_accepted: bool) -> list[Thread]
             thread.add(sentence, "decision")
         elif not sentence.asks or acts.is_concrete(sentence.text):
             thread.add(sentence, "sequel" if thread.standing == "decided" else "background")
-    for thread in found:
+    for thread in () if turn.at_work else found:
         _settle(thread)
-    return found
+    if last and found and found[0].standing == "stated" and not found[0].changes:
+        first = turn.said[answer]
+        if (answer and not acts.opens_topic(first)) or english.BECAUSE.opening(first.text):
+            last.pieces += [replace(piece, role="sequel") for piece in found.pop(0).pieces]
+    # At work, what settles nothing is the task, or was pasted for it.
+    return [t for t in found if not turn.at_work or t.standing == "decided" or _corrects(t)]
+
+
+def _corrects(thread: Thread) -> bool:
+    return thread.changes and english.CORRECTING.within(thread.text)
 
 
 def _under_headings(said: Sequence[Sentence]) -> Iterable[Sentence]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 from ..messages import Cited
 from . import english, prose
-from .sieve import holding
 
 _USER_REACH, _ASSISTANT_REACH = 3000, 1800  # characters of one message that are read
 _GLANCE = 400  # characters of a message that show whether it is worth reading
+_NEAR = 8  # messages on each side of a call that are about that work
 _FACTS = 3  # new names and numbers that count; more are a listing
-_SETTLING = 4  # what it counts that a turn with something new also decides or corrects
 
 _FACT = re.compile(r" ([A-Z]\w+|[$£€]?\d+ ?\w*)")
 
@@ -23,10 +22,7 @@ class Turn:
     by_user: bool
     said: list[prose.Sentence]
     at_work: bool
-    """Tools were called since the user last spoke, or are about to be."""
-
-    def answers(self, other: "Turn") -> bool:
-        return self.by_user and self.number == other.number + 1
+    """Tools were called near it."""
 
 
 def turns(entries: Sequence[Cited], reach: int) -> tuple[list[Turn], int]:
@@ -35,7 +31,7 @@ def turns(entries: Sequence[Cited], reach: int) -> tuple[list[Turn], int]:
     at_work: set[int] = set()
     for cited in entries:
         if cited.entry.kind == "call":
-            at_work |= {len(spoken) - 1, len(spoken)}
+            at_work.update(range(len(spoken) - _NEAR, len(spoken) + _NEAR))
         elif cited.entry.kind in ("user", "assistant") and cited.entry.text:
             spoken.append(cited)
     read = [
@@ -47,19 +43,18 @@ def turns(entries: Sequence[Cited], reach: int) -> tuple[list[Turn], int]:
 
 
 def _worth_reading(spoken: Sequence[Cited], reach: int) -> list[int]:
-    """All, or else the turns that bring most new names and numbers, with those around them."""
+    """All, or else those that settle most new names and numbers, and those around them."""
     sizes = [min(len(cited.entry.text), _reach(cited)) for cited in spoken]
     if sum(sizes) <= reach:
         return list(range(len(spoken)))
+    typed = [n for n, cited in enumerate(spoken) if cited.entry.kind == "user"]
     seen: set[str] = set()
     worth: dict[int, int] = {}
-    for n, cited in enumerate(spoken):
-        if facts := set(_FACT.findall(cited.entry.text, 0, _GLANCE)) - seen:
+    for at in english.holding(english.SETTLING, [spoken[n].entry.text[:_GLANCE] for n in typed]):
+        exchange = (c.entry.text[:_GLANCE] for c in spoken[max(0, typed[at] - 1) : typed[at] + 1])
+        if facts := set(_FACT.findall("\n".join(exchange))) - seen:
             seen |= facts
-            worth[n] = min(len(facts), _FACTS)
-    typed = [n for n in worth if spoken[n].entry.kind == "user"]
-    for at in holding(english.SETTLING, [spoken[n].entry.text[:_GLANCE] for n in typed]):
-        worth[typed[at]] += _SETTLING
+            worth[typed[at]] = min(len(facts), _FACTS)
     ranked = sorted(worth, key=lambda n: (-worth[n], min(n, len(spoken) - n)))
     chosen: set[int] = set()
     for n in itertools.chain(ranked, reversed(range(len(spoken)))):

@@ -8,6 +8,7 @@ IN_FOLDER = " in {root}"
 READ = "Read"
 DECISIONS = "Decisions"
 WRITTEN = "Decisions and next steps (model-written)"
+FINDINGS = "Assistant's findings"
 ERRORS = "Errors"
 
 HEADING = "## {title}"
@@ -34,11 +35,11 @@ STATUSES = {
 LAST_SAID = "Assistant last said: {text}"
 NEXT = "Next, by the assistant: {text}"
 ASKED = "Assistant asked: {text}"
-LAST_RUN = "Last ran {call}, {output}"
+RAN = "Ran {command}"
 CALLED = "Called {tool} {arguments}"
 UNANSWERED = "No result yet for {call}"
-NOTED = "Note: {text}"
-NOTED_UNDER = "Note ({heading}): {text}"
+NOTED = "Note: {0}"
+NOTED_UNDER = "Note ({1}): {0}"
 
 ACTIONS = {
     "written": "written",
@@ -48,18 +49,15 @@ ACTIONS = {
     "unconfirmed": "last edit unconfirmed",
 }
 UNCHANGED = {"failed": "unchanged, the edit failed", "unconfirmed": "edit unconfirmed"}
-ROLES = {
-    "defines": "defines {names}",
-    "calls": "calls {names}",
-    "imports": "imports {names}",
-    "uses": "uses {names}",
-}
+FATES = {"wrote": "wrote {}", "added": "added {}", "removed": "removed {}", "changed": "changed {}"}
 PURPOSE = "purpose: {text}"
-AROUND = "changed near {names}"
-DROPPED = "took out {names}"
+BECAME = "in the last edit {old} became {new}"
+INSERTED = "the last edit put in {new}"
+AT_LINE = "{0} is at line {1}"
+HOLDS = "{0} is defined here"
+MORE = " and {count} more"
 SEARCHED = "Searched for {pattern}, found in {files}"
 
-BY_ASSISTANT = "Assistant: {text}"
 CORRECTED = "{new} (was {old})"
 REPLACED = "{new} (was: {old})"
 LATER = "Later: {text}"

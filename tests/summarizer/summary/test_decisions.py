@@ -20,7 +20,7 @@ def test_problem_proposal_and_owner_make_one_row(chat):
 
 def test_a_proposal_that_was_turned_down_is_not_told_as_decided(chat):
     chat.talk("Ideas?", "I would hire Pickfords for 3 days.", "No, too dear.", "Fine.")
-    assert chat.section("Decisions") == ["Assistant: I would hire Pickfords for 3 days"]
+    assert chat.section("Decisions") == chat.section("Assistant") == []
 
 
 def test_an_owner_named_a_turn_later_joins_the_decision(chat):
@@ -125,3 +125,33 @@ def test_two_figures_for_one_thing_are_a_change_without_any_cue(chat):
     assert chat.section("Decisions") == [
         "Build five docks. Later: It's four docks. Five docks won't fit"
     ]
+
+
+def test_what_the_assistant_found_is_told_without_its_options_requests_and_reports(blank):
+    blank.talk("Imports are slow:\n- Python 3.12\n- rows = load(path, strict=True)").call("Read")
+    blank.add(
+        "assistant",
+        "The cause is that `load_rows` opens the database for each row.\n"
+        "**Option 1: Redis** (since you run it already)\n"
+        "- Better speed: one connection instead of thousands\n"
+        "Please send me your `settings.toml` file.\n"
+        "I've updated `load.py` successfully.",
+    )
+    blank.call("Read").add("assistant", "Done.")
+    assert blank.section("Decisions") == []
+    assert blank.section("Assistant's findings") == [
+        "The cause is that `load_rows` opens the database for each row"
+    ]
+
+
+def test_a_decision_given_amid_work_is_kept(blank):
+    blank.talk("Fix the importer.").call("Read").add("assistant", "Fixed.")
+    blank.talk("We'll use Parquet for the archive, because CSV loses types.", "Noted.")
+    assert blank.section("Decisions") == ["Use Parquet for the archive, because CSV loses types"]
+
+
+def test_a_figure_that_the_assistant_corrects_stands_as_new_was_old(blank):
+    blank.talk("Quote the move.").call("get_quote").add("assistant", "The removal costs $800.")
+    blank.call("get_quote").add("assistant", "The removal actually costs $950.")
+    blank.call("get_quote").add("assistant", "Done.")
+    assert blank.section("Assistant's findings") == ["The removal actually costs $950 (was $800)"]

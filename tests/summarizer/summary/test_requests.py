@@ -37,3 +37,21 @@ def test_the_first_and_newest_requests_share_a_quarter_of_the_budget(blank):
 def test_a_restated_goal_is_added(chat):
     chat.talk("Our goal is now to sublet the warehouse.", "Understood.", "Thanks!")
     assert chat.section("Goal")[1:] == ["Our goal is now to sublet the warehouse."]
+
+
+def test_a_template_s_comments_are_no_goal_or_rule(blank):
+    blank.talk("Fix this.\n<!--\nAlways search the tracker first.\n-->\nExports crash.").call(
+        "Read"
+    )
+    assert blank.summary() == "## Goal\n- Fix this. Exports crash. (L2)"
+
+
+def test_a_rule_within_a_request_is_told_once(blank):
+    blank.talk("Port the lexer. Never touch the tests. Start with strings.").call("Read")
+    assert blank.section("Goal") == ["Port the lexer. … Start with strings."]
+    assert blank.section("Rules") == ["Never touch the tests."]
+
+
+def test_a_request_that_is_all_rule_stays_the_goal(blank):
+    blank.talk("Port the lexer, but never touch the tests.").call("Read")
+    assert blank.summary() == "## Goal\n- Port the lexer, but never touch the tests. (L2)"

@@ -30,8 +30,30 @@ def test_a_change_is_told_with_its_purpose_and_its_code(work):
     work.add("assistant", "Now let me stream the rows:")
     work.call("Edit", file_path="/app/load.py", old_string="read_all()", new_string="read_rows()")
     assert work.section("Files in /app") == [
-        "load.py: edited; purpose: stream the rows; took out read_all; calls read_rows"
+        "load.py: edited; purpose: stream the rows; "
+        "in the last edit `read_all()` became `read_rows()`"
     ]
+
+
+def test_an_edit_is_told_by_the_functions_that_it_touched(work):
+    work.call("Read", "  7→def load(path):\n  8→    rows = readAll(path)", file_path="a.py")
+    work.call("Edit", file_path="a.py", old_string="rows = readAll(path)", new_string="rows = []")
+    new = "def stream(path):\n    db = openTable(path)\n    db.lockRows()\n    yield db.nextRow()"
+    work.call("Edit", file_path="a.py", old_string="def slurp():\n    pass", new_string=new)
+    assert work.section("Files") == ["a.py: edited; added stream; removed slurp; changed load"]
+
+
+def test_the_commands_that_build_and_test_are_state(work):
+    work.call("Bash", "", command="make").call("Bash", "3 passed\nbye now", command="make test")
+    work.call("Bash", "a.py", command="ls -l")
+    assert work.section("State") == ["Ran `make`", 'Ran `make test`, tool output "3 passed"']
+
+
+def test_a_failure_that_left_no_trace_is_not_told(work):
+    work.call("KillShell", "Not running", failed=True, shell_id="7")
+    work.call("Bash", "", failed=True, command="grep -r sku .")
+    work.call("Edit", "No match", failed=True, file_path="a.py").call("Edit", file_path="a.py")
+    assert work.section("State") == work.section("Errors") == []
 
 
 def test_an_edit_that_failed_or_has_no_result_is_not_told_as_made(work):
@@ -60,10 +82,12 @@ def test_files_changed_by_the_shell_are_found(work, command, rows):
 
 
 def test_a_file_that_was_only_viewed_is_read_not_changed(work):
-    work.call("str_replace_editor", "def load_rows(): ...  # not_this", command="view", path="a.py")
+    work.add("assistant", "Let me look at `load_rows` and `Table`.")
+    shown = "  4\tdef load_rows():\n  5\t    parseAll()\n  6\tdef other():"
+    work.call("str_replace_editor", shown, command="view", path="a.py")
     work.call("Bash", "class Table:", command="cat b.py")
     assert work.section("Files") == []
-    assert work.section("Read") == ["a.py defines load_rows", "b.py defines Table"]
+    assert work.section("Read") == ["a.py: load_rows is at line 4", "b.py: Table is defined here"]
 
 
 def test_an_error_is_told_with_what_fixed_it(work):
