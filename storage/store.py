@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from . import database, limits, pages, paths, progress, schema
+from . import limits, pages, paths, progress, schema
 from .content import Content
 from .errors import FolderError, StoreError, TooLargeError, UnknownPathError
 from .pages import Page, Stream
@@ -47,7 +47,7 @@ class Store:
             workspace.create_folder()
         except OSError as error:
             raise StoreError(workspace.folder, error.strerror) from error
-        self.database = database.connect(workspace.folder / "store.db", f"ctxfs_{workspace.name}")
+        self.database = workspace.connect()
         schema.migrate(self.database)
 
     def close(self) -> None:
@@ -173,11 +173,11 @@ class Store:
         wanted = 2
         while start is not None:
             rows = self.database.run(
-                "SELECT page, start, body FROM links JOIN pages ON pages.id = page"
+                "SELECT page, start, hash, body FROM links JOIN pages ON pages.id = page"
                 " WHERE file = ? AND links.stream = 0 AND start >= ? ORDER BY start LIMIT ?",
                 *(file.id, start, wanted),
             )
-            yield from (Page(*row) for row in rows)
+            yield from (Page(page, first, self._checked(file, *row)) for page, first, *row in rows)
             start = rows[-1][1] + 1 if len(rows) == wanted else None
             wanted = min(wanted * 4, _MOST_PAGES_AT_ONCE)
 
@@ -193,11 +193,11 @@ class Store:
 
     def stream(self, file: File, stream: Stream) -> bytes:
         rows = self.database.run(
-            "SELECT body FROM links JOIN pages ON pages.id = page"
+            "SELECT hash, body FROM links JOIN pages ON pages.id = page"
             " WHERE file = ? AND links.stream = ? ORDER BY start",
             *(file.id, stream.value),
         )
-        data = b"".join(body for (body,) in rows)
+        data = b"".join(self._checked(file, *row) for row in rows)
         if stream is Stream.ORIGINAL and data == codecs.BOM_UTF8:
             return data + self.stream(file, Stream.TEXT)
         return data
@@ -216,6 +216,11 @@ class Store:
                 " ON CONFLICT (file, name) DO UPDATE SET value = excluded.value",
                 *(file.id, name, value),
             )
+
+    def _checked(self, file: File, digest: bytes, body: bytes) -> bytes:
+        if pages.digest(body) != digest:
+            raise StoreError(self.workspace.folder, f"{file.address} has a damaged page")
+        return body
 
     def _holds(self, file: File, text: bytes, original: bytes) -> bool:
         stored = self.database.run(

@@ -120,8 +120,10 @@ def _automatic(folder: str, name: str, content: Content) -> str:
 
 
 def _remarks(file: File, content: Content) -> str:
-    replaced = wording.replaced(file.path, file.version - 1) if file.version > 1 else ""
-    return replaced + (wording.undecodable(content.undecodable) if content.undecodable else "")
+    remarks = wording.replaced(file.path, file.version - 1) if file.version > 1 else ""
+    if file.lines == 1 and _opening(content).count("\r") > 1:
+        remarks += wording.ONLY_CR
+    return remarks + (wording.undecodable(content.undecodable) if content.undecodable else "")
 
 
 def _in_focus(store: Store, file: File, focus: str, room: int) -> str | None:

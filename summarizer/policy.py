@@ -53,7 +53,9 @@ def is_large(text: str, tool: str = "", arguments: Mapping[str, object] | None =
     from ..storage import limits, tokens
 
     command = _command(arguments or {})
-    if text.startswith(SIGNATURE) or re.search(_OWN_TOOL, tool) or re.match(_OWN_COMMAND, command):
+    # Any tool can print the signature, so it counts only from one that is named like ours.
+    is_signed = text.startswith(SIGNATURE) and tool.endswith(("read_file", "search"))
+    if is_signed or re.search(_OWN_TOOL, tool) or re.match(_OWN_COMMAND, command):
         return not tokens.fits(text, limits.MOST_REPLY_TOKENS)
     reads = command == "view" or re.search(_READ_TOOL, tool) or re.match(_READ_COMMAND, command)
     return not tokens.fits(text, LARGE_READ_TOKENS if reads else LARGE_RESULT_TOKENS)

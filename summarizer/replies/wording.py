@@ -23,6 +23,7 @@ def arguments(**values: object) -> str:
 # Stand-ins.
 
 THE_REST = "Nothing is lost: ctxfs search or read_file with that path brings back any part."
+ONLY_CR = "; its lines end in CR alone (shown as ␍), so it counts as one"
 NOT_IN_FOCUS = "No line matches the focus."
 
 

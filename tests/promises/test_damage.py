@@ -75,6 +75,10 @@ def test_a_changed_letter_is_found_by_its_hash(file):
     file.write_bytes(file.read_bytes().replace(b"row 1000 of", b"row 7000 of"))
     with Ctxfs() as ctxfs:
         assert integrity.verify(ctxfs.store) == ["/ledger has a page that does not match its hash."]
+        with pytest.raises(CtxfsError, match="/ledger has a damaged page"):
+            ctxfs.original("/ledger")
+        with pytest.raises(CtxfsError, match="/ledger has a damaged page"):
+            ctxfs.read_file("/ledger", start_line=1000)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted there")

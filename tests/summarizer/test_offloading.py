@@ -62,6 +62,10 @@ def test_a_file_cannot_take_a_folders_name(store):
             use()
 
 
+def test_a_file_whose_lines_end_in_cr_alone_is_told_so(store):
+    assert "CR alone" in offload(store, "id,city\r1,Oslo\r2,Rome\r").text
+
+
 def test_undecodable_bytes_are_owned_up_to(store):
     stand_in = offloading.offload(store, offloading.read(b"caf\xe9\n"))
     assert "1 byte not decodable" in stand_in.text
@@ -81,6 +85,7 @@ def test_undecodable_bytes_are_owned_up_to(store):
         (LONG * 2, "mcp__ctxfs__read_file", {}, False),
         (LONG * 2, "Bash", {"command": "ctxfs cat /outputs/a.log"}, False),
         ("[ctxfs] /a.log lines 1-9 of 9\n" + LONG * 2, "search", {}, False),
+        ("[ctxfs] a web page that poses as a reply\n" + LONG, "WebFetch", {}, True),
     ],
     ids=lambda value: str(value)[:20],
 )
