@@ -48,7 +48,7 @@ class _Filling:
 
 def shortened(text: str, budget: int) -> str:
     """The text on one line, cut after a word if it is over the budget."""
-    flat = " ".join(text[: max(budget, 1) * 20].split())
+    flat = printable(encodable(" ".join(text[: max(budget, 1) * 20].split())))
     if len(text) <= budget * 20 and tokens.fits(flat, budget):
         return flat
     start = tokens.clip(flat, budget - 1)

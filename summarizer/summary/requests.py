@@ -103,7 +103,7 @@ def _tells(text: str) -> bool:
 
 def _request(entries: Sequence[Cited], at: int) -> Item:
     cited = entries[at]
-    text = prose.uncommented(cited.entry.text[:_REACH]).strip()
+    text = prose.uncommented(cited.entry.text.lstrip()[:_REACH]).strip()
     cut = text.find("\n", _VERBATIM)
     if cut > 0:
         rest = prose.own_words(text).split("\n")[text.count("\n", 0, cut) + 1 :]

@@ -104,7 +104,6 @@ def test_odd_text_is_kept_found_and_summarised(ctxfs, project, data, line):
     assert ctxfs.messages("s") == talk
 
 
-@pytest.mark.xfail(reason="the goal is left empty, or is too large to be shown", strict=True)
 @pytest.mark.parametrize("words", [" " * 1_000_000 + "Fix it.", "Fix it. " + "\0" * 5000], ids=len)
 def test_a_request_with_odd_text_is_still_the_goal(ctxfs, words):
     assert "- Fix it." in ctxfs.summarize_transcript([{"role": "user", "content": words}])
