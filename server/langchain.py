@@ -27,7 +27,7 @@ from ..summarizer.compaction import wording as compaction_wording
 from ..summarizer.compaction.settings import Settings
 from ..summarizer.formats import read_messages
 from ..summarizer.transcripts.recording import record
-from . import wording
+from . import offered, wording
 from .api import Ctxfs
 from .faults import failing_open
 
@@ -117,10 +117,10 @@ class CtxfsMiddleware(AgentMiddleware):
         """The reply to a call that must not reach its tool."""
         call = request.tool_call
         reply = functools.partial(ToolMessage, tool_call_id=call["id"], name=call["name"])
-        if not call["name"].startswith("ctxfs_") and copies_pointer(call["args"]):
+        if not call["name"].startswith(offered.PREFIX) and copies_pointer(call["args"]):
             return reply(compaction_wording.COPIED_POINTER, status="error")
         # Stand-ins say "read_file" and "search", which an agent may have of its own, or lack.
-        tool = next((tool for tool in self.tools if tool.name == f"ctxfs_{call['name']}"), None)
+        tool = next((t for t in self.tools if t.name == offered.PREFIX + call["name"]), None)
         path = str(call["args"].get("path") or call["args"].get("file_path"))
         with self._failing_open():
             if tool and path.startswith(_OWN_FOLDERS) and self.ctxfs.store.find(path):
@@ -165,7 +165,8 @@ def _tools(ctxfs: Ctxfs) -> list[BaseTool]:
     ) -> str:
         place = {"start_line": start_line, "end_line": end_line, "column": column}
         with _told_to_model():
-            return ctxfs.read_file(path, **place, query=query, max_tokens=max_tokens)
+            page = ctxfs.read_file(path, **place, query=query, max_tokens=max_tokens)
+        return offered.reply(page, max_tokens)
 
     def search(
         query: str,
@@ -180,7 +181,7 @@ def _tools(ctxfs: Ctxfs) -> list[BaseTool]:
     return [
         StructuredTool.from_function(
             function,
-            name=f"ctxfs_{function.__name__}",
+            name=offered.PREFIX + function.__name__,
             description=wording.DESCRIPTIONS[function.__name__],
             handle_tool_error=True,
         )
@@ -194,7 +195,7 @@ def _told_to_model() -> Generator[None]:
     try:
         yield
     except CtxfsError as error:
-        raise ToolException(str(error)) from error
+        raise ToolException(offered.explained(error)) from error
 
 
 def _as_ours(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -88,6 +88,15 @@ def test_a_large_result_is_replaced_and_any_part_comes_back(run):
     assert "5000: export batch 5000" in last.text
     assert "77: export batch 77 " in redirected.text
     assert (error.status, "Nothing is stored at /nowhere" in error.text) == ("error", True)
+    assert error.text.endswith(' ctxfs_read_file(path="/") lists what is.')
+
+
+def test_the_hint_for_the_next_page_names_the_agents_own_tool(run):
+    def read(sent):
+        return "ctxfs_read_file", {"path": stored_path(sent)}
+
+    page = run([("logs", {"job": "export", "lines": 5000}), read])[-1][-1]
+    assert "ctxfs_read_file(path=" in page.text.rpartition("\n")[2]
 
 
 def test_a_long_run_keeps_its_goal_its_prefix_and_its_transcript(run, store):
