@@ -53,7 +53,8 @@ def compact(
     rows = _rows(given, recorded)
     budget = settings.budget(chosen, window.size([row for row in rows if row.is_prompt]))
     place = placing.place_for(rows, has_system)
-    ladder = Ladder(store, recorded.file, rows, chosen, budget, place, given[-1], writer)
+    keys = journal.keys(store, recorded.file).turns
+    ladder = Ladder(store, recorded.file, keys, rows, chosen, budget, place, given[-1], writer)
     decided = _decide(ladder, recorded.cut.turns if recorded.cut else 0)
     opening, kept = ladder.shown(decided)
     sent = [*opening, *(row.message for row in kept)]
@@ -61,7 +62,7 @@ def compact(
     apart = has_system or (decided.cut and decided.place == "system")
     prompt = raws.pop(0)["content"] if apart else None
     before, after = (sum(map(sizes.of_message, history)) for history in (given, sent))
-    steps = _steps(rows, decided, too_large=after > context_window)
+    steps = _steps(rows, decided, recorded.missing, too_large=after > context_window)
     return Compacted(raws, prompt, before, after, steps)
 
 
@@ -118,15 +119,16 @@ def _decide(ladder: Ladder, already_cut: int) -> Plan:
 def _aliases(ladder: Ladder, decided: Plan) -> dict[str, str]:
     """The keys that the edited turns will have when they come back, and their originals' keys."""
     _, kept = ladder.shown(decided)
-    originals = journal.keys(ladder.store, ladder.transcript).turns
     returning = formats.read_messages([row.message.raw for row in kept]) if kept else []
     keys = zip((journal.key_of(message.entries) for message in returning), kept, strict=True)
-    pairs = ((key, originals[row.turn]) for key, row in keys if row.turn is not None)
+    pairs = ((key, ladder.keys[row.turn]) for key, row in keys if row.turn is not None)
     return {key: original for key, original in pairs if key != original}
 
 
-def _steps(rows: Sequence[Row], decided: Plan, too_large: bool) -> list[Step]:
+def _steps(rows: Sequence[Row], decided: Plan, missing: bool, too_large: bool) -> list[Step]:
     taken: set[Step] = {"too large"} if too_large else set()
+    if missing:
+        taken.add("missing")
     for row in rows:
         if row.turn is not None and row.turn < decided.cut:
             taken.add("summary")

@@ -11,7 +11,7 @@ from ..messages import Message
 from ..summary import Writer
 from ..transcripts.summaries import summary_of
 from . import placing, sizes, window
-from .moving import Pointers, stand_ins
+from .moving import Pointers, dead_pointers, stand_ins
 from .plan import Edits, Place, Plan, Step
 from .rewriting import Piece, pieces
 from .settings import Budget, Settings
@@ -37,6 +37,8 @@ class _Movable:
 class Ladder:
     store: Store
     transcript: File
+    keys: Sequence[str]
+    """Of the transcript's turns."""
     rows: Sequence[Row]
     settings: Settings
     budget: Budget
@@ -47,6 +49,7 @@ class Ladder:
 
     def climb(self, plan: Plan) -> Plan:
         plan = plan.editing(stand_ins(self.store, self._kept(plan), plan))
+        plan = plan.editing(dead_pointers(self.store, self.transcript, self.rows, plan))
         turns = [row.turn for row in self._kept(plan) if row.turn is not None]
         too_many = len(turns) > (self.settings.max_turns or len(turns))
         if not turns or not (too_many or self.size(plan) > self.budget.limit):
@@ -73,7 +76,7 @@ class Ladder:
     def shown(self, plan: Plan) -> tuple[list[Message], list[Row]]:
         """What is sent: the opening, and the kept rows."""
         prompts, kept = window.split(self.rows, plan)
-        return placing.opening(prompts, plan, self.transcript.path, self.like), kept
+        return placing.opening(prompts, plan, self.transcript.path, self.keys, self.like), kept
 
     def size(self, plan: Plan) -> int:
         opening, kept = self.shown(plan)

@@ -11,7 +11,7 @@ from .. import policy
 from ..formats.values import dump
 from ..messages import Entry
 from ..offloading import offload
-from ..transcripts import journal
+from ..transcripts import journal, recording
 from . import wording
 from .plan import Edits, Plan
 from .rewriting import Piece, pieces
@@ -19,6 +19,11 @@ from .window import Row
 
 _POINTER = re.compile(
     re.escape(wording.POINTER_START) + r"[a-z ]{1,40} to /(?:inputs|transcripts)/"
+)
+_TO_LINES = re.compile(
+    rf"^({re.escape(wording.POINTER_START)}[a-z ]{{1,40}} to )"
+    r"(/transcripts/[\w.~-]{1,100}\.md), lines \d+-\d+\]$",
+    re.MULTILINE,
 )
 
 
@@ -36,6 +41,28 @@ def stand_ins(store: Store, rows: Sequence[Row], plan: Plan) -> Edits:
                 judged = edits.setdefault(str(row.turn), {})
                 if text := policy.stand_in_for(store, piece.text, call.tool, call.arguments):
                     judged[piece.name] = ("stand-ins", text)
+    return edits
+
+
+def dead_pointers(store: Store, transcript: File, rows: Sequence[Row], plan: Plan) -> Edits:
+    """For pointers that were not made in this workspace, where their lines hold other text."""
+
+    @functools.cache
+    def shortened_in(path: str) -> Mapping[str, str]:
+        return recording.aliases_of(store, file) if (file := store.find(path)) else {}
+
+    edits: Edits = {}
+    for row in rows:
+        if row.turn is None or row.turn < plan.cut:
+            continue
+        for piece in pieces(row.message):
+            found = wording.POINTER_START in piece.text and _TO_LINES.search(piece.text)
+            if not found or piece.name in plan.edits.get(str(row.turn), {}):
+                continue
+            key = journal.key_of(row.message.entries)
+            if not any(key in shortened_in(path) for path in (transcript.path, found[2])):
+                text = _TO_LINES.sub(rf"\1{wording.LOST}]", piece.text)
+                edits.setdefault(str(row.turn), {})[piece.name] = ("missing", text)
     return edits
 
 

@@ -25,7 +25,9 @@ def place_for(rows: Sequence[Row], has_system: bool) -> Place:
     return "opening"
 
 
-def opening(prompts: Sequence[Row], plan: Plan, path: str, like: Message) -> list[Message]:
+def opening(
+    prompts: Sequence[Row], plan: Plan, path: str, keys: Sequence[str], like: Message
+) -> list[Message]:
     """All that comes before the kept turns: the prompts, the summary, and the mark of the cut."""
     raws = [row.message.raw for row in prompts if row.is_prompt]
     settings = [row.message.raw for row in prompts if not row.is_prompt]
@@ -38,7 +40,7 @@ def opening(prompts: Sequence[Row], plan: Plan, path: str, like: Message) -> lis
             first = raws[0] if raws else _new("system", "", like)
             block = seam.summary_block(summary)
             raws[:1] = [_in_content(first, lambda content: _with_block(content, block))]
-        raws += [*settings, _new("user", seam.marker(path, plan.cut, words), like)]
+        raws += [*settings, _new("user", seam.marker(path, keys[: plan.cut], words), like)]
     return read_messages(raws) if raws else []
 
 

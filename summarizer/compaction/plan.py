@@ -11,7 +11,7 @@ from typing import Literal
 
 from ...storage.store import File, Store
 
-Step = Literal["stand-ins", "pointers", "summary", "recent", "too large"]
+Step = Literal["missing", "stand-ins", "pointers", "summary", "recent", "too large"]
 Place = Literal["system", "message", "opening"]
 """Where the summary goes: the `system` argument, a system message, or the first user message."""
 Edits = dict[str, dict[str, tuple[Step, str]]]

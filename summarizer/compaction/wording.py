@@ -2,6 +2,7 @@
 
 # A pointer is a remark in brackets, so that it looks like nothing a model would put in a file.
 POINTER_START = "[ctxfs moved "
+MOVED_KEY = "ctxfs"  # of the pointer that is left in an object
 
 SUMMARY = "The conversation so far, summarised. Numbers cite lines of {path}.\n{summary}"
 SEAM = "Earlier turns are summarised in the system prompt. Read or search this transcript for more."
@@ -34,6 +35,7 @@ def result(failed: bool) -> str:
     return "this failed result" if failed else "this result"
 
 
+LOST = "a transcript that is missing from this workspace"
 MIDDLE = "the middle of this text"
 
 

@@ -32,6 +32,10 @@ def read(kind: Kind, content: Any, slot: Slot, context: Context) -> list[Entry]:
             entries.append(_block(kind, block, place))
         elif text.strip():
             entries += _words(kind, text, place, context)
+    if any(_document(block) for block in items(content)) and all(
+        entry.kind == "host" for entry in entries
+    ):
+        entries.append(Entry("user"))  # to send a document is a turn, even without a word
     # An empty prompt is still where a summary belongs.
     return entries or ([Entry(kind)] if kind == "system" else [])
 
@@ -104,17 +108,31 @@ def _block(kind: Kind, block: Any, slot: Slot) -> Entry:
         # A provider checks the results of its own tools, so only the caller's may be replaced.
         slots = ((*slot, "content"),) if name == "tool_result" else ()
         return dataclasses.replace(entry, slots=slots)
+    speaker = "host" if kind == "user" else kind
+    if document := _document(block):
+        text, place = document
+        return Entry(speaker, text, slots=((*slot, *place),))
     attachments = int(bool(media_type(block)))
-    return Entry("host" if kind == "user" else kind, _shown(block), attachments=attachments)
+    return Entry(speaker, _shown(block), attachments=attachments)
+
+
+def _document(block: object) -> tuple[str, Slot] | None:
+    """A plain-text document's text and where it lies: in Anthropic's block, or in LangChain's."""
+    fields = record(block)
+    source = record(fields.get("source"))
+    if source.get("type") == "text" and (text := string(source.get("data"))):
+        return text, ("source", "data")
+    if fields.get("type") == "text-plain" and (text := string(fields.get("text"))):
+        return text, ("text",)
+    return None
 
 
 def _shown(block: object) -> str:
     if (text := text_of(block)) is not None:
         return text
+    if document := _document(block):
+        return document[0]
     fields = {name: value for name, value in record(block).items() if name != "cache_control"}
     if not (medium := media_type(block)):
         return dump(fields or block)
-    source = record(fields.get("source"))
-    if source.get("type") == "text":
-        return string(source.get("data"))
     return wording.attachment(medium, digest(dump(fields))[:8])

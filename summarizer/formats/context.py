@@ -20,6 +20,10 @@ class Context:
     told: list[str] = field(default_factory=list[str])
     """What was read lately, for hosts that write one message several times."""
     from_host: bool = False
+    answered: bool = False
+    """The model has replied in this file, so a summary in it is of turns that were read."""
+    restating: bool = False
+    """The host has compacted, and is writing the turns that it kept a second time."""
 
     def link(self, entry: Entry) -> Entry:
         """Notes a call, or gives a result the name of its tool."""

@@ -8,9 +8,12 @@ from .context import Context
 from .values import Record, digest, items, record, string
 
 _NOTICES = ("info", "warning", "error")
+_SUMMARY_REPLY = [{"text": "Got it. Thanks for the additional context!"}]
 
 
 def read(line: Record, context: Context) -> list[Entry] | None:
+    # Compacting writes a summary, a set reply and the kept turns under new ids, then a `$patch`.
+    context.restating &= "id" in line and "model" not in line
     if "$rewindTo" in line:
         return [Entry("host", wording.REWOUND)]
     if "$set" in line or "$patch" in line or "projectHash" in line:
@@ -22,6 +25,11 @@ def read(line: Record, context: Context) -> list[Entry] | None:
         or not {"id", "content"} <= line.keys()
     ):
         return None
+    context.answered |= "model" in line
+    is_set_reply = line["type"] == "gemini" and line["content"] == _SUMMARY_REPLY
+    context.restating |= is_set_reply and context.answered
+    if is_set_reply or context.restating:
+        return [Entry("host")]  # it takes no line, but is kept, since a rewind may name its id
     return [entry for entry in _entries(line, context) if context.is_news(_name(entry, line))]
 
 

@@ -49,9 +49,15 @@ def family(store: Store, path: str) -> list[File]:
 
 
 def next_fork(store: Store, path: str) -> str:
-    taken = {file.path for file in family(store, path)}
+    """The path itself, if nothing is stored under that name yet."""
+    if not (taken := {file.path for file in family(store, path)}):
+        return path
     forks = (f"{_root(path)}~{n}.md" for n in range(2, len(taken) + 3))
     return next(fork for fork in forks if fork not in taken)
+
+
+def are_kin(path: str, other: str) -> bool:
+    return _root(path) == _root(other)
 
 
 def is_fork(path: str) -> bool:

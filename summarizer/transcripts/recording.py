@@ -1,5 +1,6 @@
 """Stores what is new in a history. Nothing stored is ever changed: a different past is a fork."""
 
+import dataclasses
 import itertools
 import json
 from collections import Counter
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from ...storage.search import shelf
 from ...storage.store import File, Store
 from ..messages import Entry, Message
-from . import journal, names, revisions, seam
+from . import carrying, journal, names, revisions, seam
 from .alignment import Alignment, align
 from .journal import Keys
 
@@ -24,6 +25,8 @@ class Recorded:
     cut: seam.Seam | None = None
     forked_from: File | None = None
     undecodable: bool = False
+    missing: bool = False
+    """The history was cut from a transcript that this workspace lacks."""
 
 
 @dataclass(frozen=True)
@@ -42,30 +45,37 @@ class _Match:
 def record(
     store: Store, messages: Sequence[Message], session: str | None = None, notes: str = ""
 ) -> Recorded:
+    session = (session or "").strip()
+    cut = seam.find(messages)
+    if cut and not _holds(store, cut):
+        restarted = carrying.restarted(messages, cut)
+        return _resumed(_record(store, restarted, session or cut.path, notes, None), cut)
+    return _record(store, messages, session, notes, cut)
+
+
+def _record(
+    store: Store, messages: Sequence[Message], session: str, notes: str, cut: seam.Seam | None
+) -> Recorded:
     noted = [Message(None, (Entry("notes", notes),))] if notes else []
-    cut = _seam(store, messages)
     sent = [*(seam.removed(messages, cut) if cut else messages), *noted]
     keys = [journal.key_of(message.entries) for message in sent]
-    path = cut.path if cut else _path(session, sent, keys)
+    path = _path(session, cut, sent, keys)
     with store.writing():
         family = names.family(store, path) if messages else []
-        if not family:
+        if not family and not cut:
             family = [store.find(path) or journal.create(store, path)]
-        matches = [_match(store, file, messages, keys, cut, family[0]) for file in family]
-        best = max(filter(None, matches), key=lambda m: (len(m.alignment.numbers), m.at_end))
-        turns = [(m, key) for m, key in zip(messages, keys, strict=False) if m.is_turn]
-        if (has_news := len(best.alignment.numbers) < len(turns)) and not best.at_end:
-            start = cut.turns if cut else 0
-            revised = (_revised(store, m, turns, start) for m in reversed(matches) if m)
-            best = next(filter(None, revised), best)
-        forks = not best.at_end and (has_news or bool(notes))
+        source = store.get(cut.path) if cut else family[0]
+        best, has_news = _best(store, family, source, messages, keys, cut)
+        is_own = best.file in family
+        forks = not is_own or (not best.at_end and (has_news or bool(notes)))
         match = _fork(store, best, path) if forks else best
         numbers = _numbers(sent, match.alignment)
         rows = zip(sent, keys, numbers, strict=True)
         file = _add(store, match, (row for row in rows if row[0].entries or row[0].raw))
     shelf.keep_up(store)
     reach = None if match.at_end else match.alignment.end
-    return Recorded(file, numbers[: len(messages)], reach, cut, best.file if forks else None)
+    differs_from = best.file if is_own else next(iter(family), None)
+    return Recorded(file, numbers[: len(messages)], reach, cut, differs_from if forks else None)
 
 
 def add_aliases(store: Store, file: File, aliases: Mapping[str, str]) -> None:
@@ -78,18 +88,48 @@ def aliases_of(store: Store, file: File) -> dict[str, str]:
     return json.loads(store.memo(file, "aliases") or "{}")
 
 
-def _seam(store: Store, messages: Sequence[Message]) -> seam.Seam | None:
-    """The cut that the history starts at, unless its transcript is gone or elsewhere."""
-    cut = seam.find(messages)
-    file = store.find(cut.path) if cut and names.path_of(cut.path) == cut.path else None
-    return cut if cut and file and cut.turns <= len(journal.keys(store, file).turns) else None
+def _holds(store: Store, cut: seam.Seam) -> bool:
+    file = store.find(cut.path) if names.path_of(cut.path) == cut.path else None
+    return file is not None and seam.is_of(cut, journal.keys(store, file).turns)
 
 
-def _path(session: str | None, messages: Sequence[Message], keys: Sequence[str]) -> str:
-    if session and session.strip():
+def _resumed(recorded: Recorded, cut: seam.Seam) -> Recorded:
+    """With the cut where it now falls. Its turns are here after all if the rest follows them."""
+    kept = (number for number in recorded.numbers[cut.index + 1 :] if number is not None)
+    moved = dataclasses.replace(cut, path=recorded.file.path, turns=next(kept, 1))
+    return dataclasses.replace(recorded, cut=moved, missing=recorded.numbers[cut.index] is not None)
+
+
+def _path(
+    session: str, cut: seam.Seam | None, messages: Sequence[Message], keys: Sequence[str]
+) -> str:
+    if cut and (not session or names.are_kin(names.path_of(session), cut.path)):
+        return cut.path
+    if session:
         return names.path_of(session)
     first = next((n for n, message in enumerate(messages) if message.is_turn), len(messages) - 1)
     return names.path_of(names.made_up(journal.title_of([messages[first]]), keys[first]))
+
+
+def _best(
+    store: Store,
+    family: Sequence[File],
+    source: File,
+    messages: Sequence[Message],
+    keys: Sequence[str],
+    cut: seam.Seam | None,
+) -> tuple[_Match, bool]:
+    """The family's closest transcript, or else the cut's `source`; and whether it lacks turns."""
+    past = [f for f in family if not cut or seam.is_of(cut, journal.keys(store, f).turns)]
+    start = cut.turns if cut else 0
+    inherited = aliases_of(store, source) if cut else {}
+    matches = [_match(store, file, messages, keys, start, inherited) for file in past or [source]]
+    best = max(matches, key=lambda m: (len(m.alignment.numbers), m.at_end))
+    turns = [(m, key) for m, key in zip(messages, keys, strict=False) if m.is_turn]
+    if (has_news := len(best.alignment.numbers) < len(turns)) and past and not best.at_end:
+        revised = (_revised(store, match, turns, start) for match in reversed(matches))
+        best = next(filter(None, revised), best)
+    return best, has_news
 
 
 def _match(
@@ -97,15 +137,13 @@ def _match(
     file: File,
     messages: Sequence[Message],
     keys: Sequence[str],
-    cut: seam.Seam | None,
-    named: File,
-) -> _Match | None:
-    known, start = journal.keys(store, file), cut.turns if cut else 0
-    if cut and file != named and known.turns[:start] != journal.keys(store, named).turns[:start]:
-        return None
+    start: int,
+    inherited: Mapping[str, str],
+) -> _Match:
+    known = journal.keys(store, file)
     if not messages:  # notes alone go to the end
         return _Match(file, known, Alignment([], len(known.turns)))
-    aliases = aliases_of(store, file)
+    aliases = {**inherited, **aliases_of(store, file)}
     turns = [n for n, message in enumerate(messages) if message.is_turn]
     alignment = align([aliases.get(keys[n], keys[n]) for n in turns], known.turns, start)
     following = turns[len(alignment.numbers) :]

@@ -6,7 +6,7 @@ from ...storage.store import File, Store
 from ..formats import rewinds
 from ..formats.values import digest
 from ..summary import Writer, summarize
-from . import journal
+from . import carrying, journal
 
 
 def summary_of(
@@ -24,10 +24,12 @@ def summary_of(
     history = journal.before(turns, journal.current(journal.load(store, file)))
     lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
     entries = journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
-    summary = summarize(entries, max_tokens, writer)
+    summary = summarize([c for c in entries if not carrying.is_carried(c)], max_tokens, writer)
+    carried = next(filter(carrying.is_carried, entries), None)
+    text = carrying.merged(carried, summary.text, max_tokens) if carried else summary.text
     if not summary.fell_back:
-        store.set_memo(file, memo, f"{key}\n{summary.text}")
-    return summary.text
+        store.set_memo(file, memo, f"{key}\n{text}")
+    return text
 
 
 @functools.cache

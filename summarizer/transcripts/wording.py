@@ -6,6 +6,9 @@ from ..policy import SIGNATURE
 
 FAILED = " → failed"
 REWRITTEN = " (an earlier turn, rewritten)"
+CARRIED = "summary of earlier turns"
+EARLIER_STATE = "Earlier state"
+MISSING = "The earlier transcript is missing from this workspace: only its summary is left."
 IMAGE_DATA = "[base64 data: stored, not shown]"
 
 BOTH_SOURCES = "Give messages or file, not both."
@@ -20,7 +23,7 @@ UNKNOWN_SESSION = (
 UNREADABLE = "{path} cannot be read: {cause}. Name a transcript file, or send messages."
 NOT_REGULAR = "it is not a regular file"
 
-SUMMARY_OF = SIGNATURE + "{path} in summary"
+SUMMARY_OF = SIGNATURE + "Summary of {path}"
 FORKED = "This history differs from {path}, so it is a transcript of its own."
 UNDECODABLE = (
     "Some bytes are not UTF-8 and were stored as \ufffd. Is the file in Windows-1252? "

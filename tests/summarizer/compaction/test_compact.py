@@ -176,16 +176,120 @@ def test_editing_a_compacted_history_forks_with_all_that_came_before(store, chat
     assert export_messages(store, "run~2") == history[:-2] + chat.user("Stop.")
 
 
-def test_a_summary_whose_transcript_is_gone_is_kept(store, chat):
+def test_a_compacted_history_under_another_session_is_a_transcript_of_its_own(store, provider):
+    history = run(provider, 12, output=300)
+    options = {"context_window": 8000, "system": "Be brief."}
+    kept = compact(store, history, session="main", **options).messages
+    ends = {name: provider.answer(f"Said by {name}.") for name in ("sub", "main")}
+    for name, end in [*ends.items(), *ends.items()]:
+        result = compact(store, kept + end, session=name, **options)
+        assert f"/transcripts/{name}.md" in result.system
+        assert "missing" not in result.steps
+        assert export_messages(store, name)[1:] == history + end
+    assert len(recent(store)) == 2
+
+
+def test_a_branch_under_a_name_that_is_taken_leaves_both_transcripts_alone(store, chat):
+    compact(store, chat.user("Something else."), context_window=10**5, session="sub")
     options = {"context_window": 10**5, "max_turns": 12}
-    with contextlib.closing(Store(workspace.resolve("elsewhere"))) as elsewhere:
-        history = compact(elsewhere, run(chat, 10), **options).messages
-    for n in range(10, 20):
-        history = compact(store, history + step(chat, n), **options).messages
-    assert GOAL in history[0]["content"]
-    assert history[0]["content"].count("<ctxfs-summary>") == 2
+    kept = compact(store, run(chat, 10), session="main", **options).messages
+    compact(store, kept + chat.answer("Mine."), session="sub", **options)
+    assert export_messages(store, "main") == run(chat, 10)
+    assert export_messages(store, "sub") == chat.user("Something else.")
+    assert export_messages(store, "sub~2") == run(chat, 10) + chat.answer("Mine.")
 
 
+def compacted_elsewhere(history, name="elsewhere", **options):
+    with contextlib.closing(Store(workspace.resolve(name))) as elsewhere:
+        return compact(elsewhere, history, session="run", **options)
+
+
+@pytest.mark.parametrize("keeps", [True, False])
+def test_a_summary_whose_transcript_is_missing_is_carried_on_as_one(store, provider, keeps):
+    options = {"context_window": 10**5, "max_turns": 14}
+    start = run(provider, 2) + provider.answer("Ok.") + provider.user("Never use tabs.")
+    tested = provider.work([("t", {"command": "pytest"}, "3 passed")])
+    first = compacted_elsewhere(start + tested + run(provider, 10)[1:], **options)
+    history, system = first.messages, first.system
+    for n in range(10, 25):
+        history = history + step(provider, n)
+        result = compact(store, history, system=system, session="run", **options)
+        assert ("missing" in result.steps) == (n == 10 or not keeps)
+        history, system = (result.messages, result.system) if keeps else (history, system)
+        window = window_of(result)
+        assert (window.count("## Goal"), window.count("transcript is missing")) == (1, 1)
+        assert "## Earlier state" in window
+        [transcript] = recent(store)
+        lines = store.text(transcript).split("\n")
+        for words in (GOAL, "Never use tabs."):
+            assert words in lines[int(re.search(rf"{words}.*?\(L(\d+)", window)[1]) - 1]
+        provider.check(result.messages)
+
+
+def test_the_goal_outlives_several_workspaces_and_a_namesake(store, chat):
+    options = {"context_window": 10**5, "max_turns": 12}
+    other = chat.user("Paint the shed.") + run(chat, 40)[41:]
+    compact(store, other, session="run", **options)
+    history = run(chat, 0)
+    for n in range(3):
+        work = [message for m in range(6) for message in step(chat, n * 6 + m)]
+        history = compacted_elsewhere(history + work, f"box{n}", **options).messages
+    window = window_of(compact(store, history, session="run", **options))
+    assert [window.count(words) for words in (GOAL, RULE, "shed")] == [1, 1, 0]
+    assert export_messages(store, "run") == other
+
+
+def test_a_pointer_from_another_workspace_names_no_lines_of_this_one(store, provider):
+    history = compacted_elsewhere(run(provider, 20, output=130), context_window=20_000).messages
+    assert ", lines " in json.dumps(history)
+    once = compact(store, history, context_window=20_000, session="run")
+    twice = compact(store, once.messages, context_window=20_000, session="run")
+    assert (once.steps, twice.steps, twice.messages) == (["missing"], [], once.messages)
+    assert ", lines " not in window_of(once)
+    assert len(recent(store)) == 1
+
+
+BULKY = {
+    "list": {"table": "t", "rows": [{"id": n, "name": f"c{n}"} for n in range(2000)]},
+    "numbers": {"table": "t", "rows": list(range(9000))},
+    "long strings": {"table": "t", "rows": [rows(f"r{n}", 20) for n in range(300)]},
+    "object": {"table": "t", "rows": {f"k{n}": n for n in range(3000)}},
+    "arguments": {f"k{n}": n for n in range(3000)},
+}
+
+
+@pytest.mark.parametrize("arguments", BULKY.values(), ids=BULKY)
+def test_a_large_structured_argument_moves_whole(store, provider, arguments):
+    history = provider.user(GOAL) + provider.work([("c", arguments, "ok")])
+    if "<function=" in json.dumps(history):
+        call = json.dumps({"name": "sh", "arguments": arguments}, indent=1)
+        history[1:] = provider.answer(f"<tool_call>{call}</tool_call>") + provider.user("ok")
+    once = compact(store, history, context_window=4000)
+    twice = compact(store, once.messages, context_window=4000)
+    [file] = store.files("/inputs")
+    assert json.loads(store.text(file)) == arguments.get("rows", arguments)
+    assert file.path in window_of(once)
+    assert len(window_of(once)) < 1500
+    assert (once.steps, twice.steps, twice.messages) == (["recent"], [], once.messages)
+    assert export_messages(store, recent(store)[0].path) == history
+    provider.check(once.messages)
+
+
+@pytest.mark.parametrize("words", [[], [{"type": "text", "text": "Review it."}]])
+@pytest.mark.parametrize("key", ["source", "text"])
+def test_a_text_document_that_does_not_fit_loses_its_middle(store, chat, key, words):
+    text = rows("page", 3000)
+    document = {"type": "document", "source": {"type": "text", "data": text}}
+    document = document if key == "source" else {"type": "text-plain", "text": text}
+    result = compact(store, chat.user([document, *words]), context_window=4000, session="doc")
+    kept, *rest = result.messages[0]["content"]
+    assert (result.steps, kept.keys(), rest) == (["recent"], document.keys(), words)
+    first, last = re.search(r"lines (\d+)-(\d+)", json.dumps(kept[key])).groups()
+    lines = store.text(store.get("/transcripts/doc.md")).split("\n")
+    assert "\n".join(lines[int(first) - 1 : int(last)]) == text
+
+
+@pytest.mark.sqlite
 def test_nothing_is_replaced_if_it_cannot_be_stored(store, chat):
     store.database.run("PRAGMA query_only = ON")
     with pytest.raises(CtxfsError, match="cannot be used"):

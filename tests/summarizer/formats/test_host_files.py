@@ -123,6 +123,29 @@ def test_geminis_summary_of_a_compressed_chat_is_not_the_users():
     assert said({"id": "1", "type": "user", "content": [{"text": summary}]}) == [("host", summary)]
 
 
+def gemini(kind, text, id_, **fields):
+    return {"id": id_, "type": kind, "content": [{"text": text}], **fields}
+
+
+COMPACTED = [
+    gemini("user", "<state_snapshot>So far.</state_snapshot>", "s"),
+    gemini("gemini", "Got it. Thanks for the additional context!", "t"),
+    gemini("user", "Go on", "u"),
+    gemini("gemini", "Done.", "v"),
+]
+
+
+def test_the_turns_that_gemini_keeps_on_compacting_are_read_once():
+    before = [gemini("user", "Go on", "1"), gemini("gemini", "Done.", "2", model="m")]
+    after = [{"$patch": {"removeIds": ["1", "2"]}}, gemini("user", "Go on", "3")]
+    kinds = [kind for kind, text in said(*before, *COMPACTED, *after) if text]
+    assert kinds == ["user", "assistant", "host", "user"]
+
+
+def test_the_kept_turns_are_read_where_geminis_file_starts_with_its_summary():
+    assert said(*COMPACTED)[-2:] == [("user", "Go on"), ("assistant", "Done.")]
+
+
 def test_opencode_parts_hold_calls_results_and_host_text():
     state = {"status": "completed", "input": {}, "output": "no", "metadata": {"exit": 1}}
     typed = [{"type": "text", "text": "Test"}, {"type": "text", "text": "File", "synthetic": True}]

@@ -20,7 +20,7 @@ def test_messages_are_stored_under_a_name_made_from_their_start(store):
     first, *summary = summarize_transcript(store, messages=BILLING).split("\n")
     [file] = recent(store)
     assert file.path.startswith("/transcripts/move-the-billing-")
-    assert first == f"[ctxfs] {file.path} in summary"
+    assert first == f"[ctxfs] Summary of {file.path}"
     assert "Move the billing service to Postgres." in "\n".join(summary)
 
 
@@ -60,7 +60,7 @@ def test_notes_are_merged_in_and_stored_once(store):
 def test_a_second_agent_under_one_name_is_told_and_gets_its_own_summary(store):
     summarize_transcript(store, messages=BILLING, session="main")
     reply = summarize_transcript(store, messages=GARDEN, session="main")
-    assert reply.startswith("[ctxfs] /transcripts/main~2.md in summary\nThis history differs from")
+    assert reply.startswith("[ctxfs] Summary of /transcripts/main~2.md\nThis history differs from")
     assert "billing" not in reply
     assert "under this name: main~2" in summarize_transcript(store, session="main")
 
