@@ -13,7 +13,7 @@ from .. import formats
 from ..formats.values import parsed, record
 from ..messages import Cited, Message
 from ..summary.requests import goal
-from ..summary.rules import rules
+from ..summary.rules import in_force, rules
 from ..summary.steps import steps
 from . import chat, wording
 
@@ -105,7 +105,7 @@ def _validated(name: str, fields: object) -> Labels:
 def _standing(messages: Sequence[Message]) -> tuple[str, list[str]]:
     """The goal and the rules that a summary with all the room it wants would hold."""
     entries = cited(messages)
-    ruled = rules(entries, steps(entries))
+    ruled = in_force(rules(entries, steps(entries)), entries)
     requests, _ = goal(entries, _AMPLE_TOKENS, ruled)
     opening = requests[0].text if requests else ""
     return " ".join(opening.split()[:_GOAL_WORDS]), [item.text for item in ruled]

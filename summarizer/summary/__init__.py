@@ -12,7 +12,7 @@ from . import state, wording
 from .changes import changes
 from .decisions import decisions
 from .failures import failures
-from .files import trail
+from .files import latest_code, trail
 from .layout import Item, Section, fit
 from .requests import goal
 from .rules import in_force, rules
@@ -91,4 +91,5 @@ def _sections(entries: Sequence[Cited], budget: int, by_model: list[Item] | None
         Section(wording.FINDINGS, findings, _FINDINGS if done else 0, _FINDINGS * 2),
         Section(wording.ERRORS, errors, _ERRORS, unread=older),
         Section(wording.READ + ("" if changed else where), read, _READ),
+        Section(wording.LATEST_CODE, latest_code(changed), 0),
     ]

@@ -19,13 +19,16 @@ _ROOT_SHARE = 0.75  # of the files; a scratch file elsewhere does not move the r
 _DETAILED_FILES = 10  # the newest; older files are named only
 _DETAILED_STEPS = 6  # changes or reads of one file
 _NAMES = 4  # in one statement; more would be a list, not an account
+_PLACES = 8  # definitions located in one file
 _SMALL_EDIT = 3  # lines; of a larger edit, one line would give a false picture
 _QUOTE = 160  # characters of an edit
+_QUOTED_EDITS, _LONG_QUOTE = 6, 700  # with room to spare
 _SEARCHES = 5
 _REACH = 6000  # characters of a message or of a search's output
 _RECENT = 30  # messages and calls; these show what the work is about
 
 _HIT = re.compile(r"^(?:[\w./\\~-]*[/\\])?([\w.-]+\.[a-z]{1,5})(?=:|\r?$)", re.MULTILINE)
+_FILE_NAME = re.compile(r"\w\.[a-z]{1,5}\b")
 # Only the form of a name tells it from a word of the sentence around it.
 _CODE_NAME = re.compile(r"\b(?:\w+(?=[`(])|(?=\w*?(?:_|[a-z][A-Z]))\w+)")
 
@@ -53,6 +56,21 @@ def trail(
     newest, older = read[:_DETAILED_FILES], read[_DETAILED_FILES:]
     looked = newest + _searches(steps) + _in_rounds(read, places, ": ") + older
     return one_line(root, _PATH_CHARACTERS), changed + _in_rounds(changed, edits, "; "), looked
+
+
+def latest_code(changes: Sequence[Change]) -> list[Item]:
+    """What the newest edits wrote, for whoever must carry on in the middle of them."""
+    items: list[Item] = []
+    for change in [c for c in reversed(changes) if c.is_made and _is_source(c.path)][
+        :_QUOTED_EDITS
+    ]:
+        gone, come = source.difference(change.old, change.new)
+        if max(len(gone), len(come)) > _SMALL_EDIT and come:
+            quoted = code(" ⏎ ".join(line.text for line in come), _LONG_QUOTE)
+            items.append(
+                Item(wording.PUT_IN.format(name=change.name, new=quoted), change.step.call.line)
+            )
+    return items
 
 
 def _in_rounds(rows: Sequence[Item], details: Iterable[Iterable[str]], joint: str) -> list[Item]:
@@ -98,7 +116,9 @@ def _edits(history: Sequence[Change], reads: Sequence[Step], agenda: Agenda) -> 
     made = [change for change in history if change.is_made][:_DETAILED_STEPS]
     if not made or made[0].action == "deleted":
         return
-    if purpose := next(filter(None, (agenda.purpose(change.step) for change in made)), ""):
+    purpose = next(filter(None, (agenda.purpose(change.step) for change in made)), "")
+    # A task that names another file was still open, but is not what this edit was for.
+    if purpose and (made[0].name in purpose or not _FILE_NAME.search(purpose)):
         yield wording.PURPOSE.format(text=purpose)
     if not _is_source(made[0].path):
         return
@@ -133,10 +153,10 @@ def _subjects(entries: Sequence[Cited], steps: Sequence[Step]) -> set[str]:
 
 
 def _places(reads: Sequence[Step], subjects: set[str]) -> Iterator[str]:
-    """Where the definitions are that were spoken of or sought."""
+    """Where its definitions are, first those that were spoken of or sought."""
     lines = _seen(reads[:_DETAILED_STEPS]) if _is_source(reads[0].viewed) else []
-    places = {x.owner: x.number for x in lines if x.defines and x.owner in subjects}
-    for name, number in list(places.items())[:_NAMES]:
+    places = {x.owner: x.number for x in lines if x.defines}
+    for name, number in sorted(places.items(), key=lambda p: p[0] not in subjects)[:_PLACES]:
         yield (wording.AT_LINE if number else wording.HOLDS).format(name, number)
 
 

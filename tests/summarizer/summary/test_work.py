@@ -87,7 +87,7 @@ def test_a_file_that_was_only_viewed_is_read_not_changed(work):
     work.call("str_replace_editor", shown, command="view", path="a.py")
     work.call("Bash", "class Table:", command="cat b.py")
     assert work.section("Files") == []
-    assert work.section("Read") == ["a.py: load_rows is at line 4", "b.py: Table is defined here"]
+    assert work.section("Read") == ["a.py: load_rows is at line 4; other is at line 6", "b.py: Table is defined here"]
 
 
 def test_an_error_is_told_with_what_fixed_it(work):
@@ -105,3 +105,8 @@ def test_a_failure_hidden_by_a_pipe_stays_open_until_it_is_run_again(work):
         'Bash `pytest | tail` failed, tool output "2 failed, 1 passed"; '
         "not run again since editing a.py"
     ]
+
+
+def test_spare_room_shows_what_a_large_edit_wrote(work):
+    work.call("Write", file_path="a.py", content="a = 1\n# why\nb = 2\nc = 3\nd = 4\n")
+    assert work.section("Latest code") == ["a.py got `a = 1 ⏎ b = 2 ⏎ c = 3 ⏎ d = 4`"]
