@@ -5,12 +5,15 @@ Every way in calls `resolve`: a hook and a server that disagreed would strand ev
 
 import hashlib
 import os
+import platform
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
+
+from . import database, repositories
 
 DEFAULT = "default"
 # Windows can make no folder that is named like a device.
@@ -25,6 +28,8 @@ class Workspace:
     """The data folder, which holds all workspaces."""
     project: Path | None = None
     """The checkout that the process works in. Worktrees differ in this and share the name."""
+    database_url: str = field(default_factory=database.named_url, repr=False)
+    """Empty keeps the pages in the folder, whatever PostgreSQL the user has named."""
 
     @property
     def folder(self) -> Path:
@@ -33,6 +38,15 @@ class Workspace:
     def create_folder(self) -> None:
         for folder in (self.home, self.folder.parent, self.folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def connect(self) -> database.Database:
+        return database.connect(self.folder / "store.db", f"ctxfs_{self.name}", self.database_url)
+
+    def exists(self) -> bool:
+        """Whether it has a store yet. Asking creates none."""
+        if self.database_url:
+            return self.connect().has_table("store")
+        return (self.folder / "store.db").exists()
 
 
 def resolve(
@@ -44,21 +58,31 @@ def resolve(
     """The named workspace, else that of the project, else that of the client's first root."""
     start = Path(project or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     checkout = next(filter(None, map(_checkout, (start, *roots))), None)
-    if chosen := name or os.environ.get("CTXFS_WORKSPACE"):
-        safe = (
-            chosen if re.fullmatch(_PLAIN_NAME, chosen) else _folder_name(chosen, identity=chosen)
-        )
-    elif checkout:
-        repository = _repository(checkout)
-        safe = _folder_name(repository.name, identity=os.path.normcase(repository))
+    chosen = name or os.environ.get("CTXFS_WORKSPACE")
+    if chosen and chosen != DEFAULT:
+        safe = chosen if re.fullmatch(_PLAIN_NAME, chosen) else _folder_name(chosen, chosen)
     else:
-        safe = DEFAULT
+        safe = _project_name(checkout) if checkout and not chosen else default_name()
     return Workspace(safe, data_folder(home), checkout)
 
 
+def default_name() -> str:
+    """Machines that share a database do not share what belongs to no project."""
+    return _folder_name(DEFAULT, platform.node()) if database.named_url() else DEFAULT
+
+
+def names_in(home: Path) -> list[str]:
+    """The workspaces that were opened with this data folder."""
+    return sorted(folder.name for folder in home.glob("workspaces/*") if folder.is_dir())
+
+
 def data_folder(home: str | Path | None = None) -> Path:
-    chosen = home or os.environ.get("CTXFS_HOME") or platformdirs.user_data_dir("ctxfs", False)
+    chosen = home or os.environ.get("CTXFS_HOME") or system_folder()
     return Path(chosen).expanduser().absolute()
+
+
+def system_folder() -> Path:
+    return platformdirs.user_data_path("ctxfs", False)
 
 
 def _checkout(start: Path) -> Path | None:
@@ -70,21 +94,15 @@ def _checkout(start: Path) -> Path | None:
     return next((f for f in inside if (f / ".git").exists()), start) if inside else None
 
 
-def _repository(checkout: Path) -> Path:
-    """The main checkout, which a worktree's `.git` file leads to through `commondir`."""
-    try:
-        private = checkout / _named_path(checkout / ".git").removeprefix("gitdir: ")
-        common = (private / _named_path(private / "commondir")).resolve()
-    except (OSError, ValueError):
-        return checkout
-    # An unpacked download can bring these two files along, and name any repository in them.
-    if private.resolve().parent != common / "worktrees":
-        return checkout
-    return common.parent if common.name == ".git" else common
-
-
-def _named_path(file: Path) -> str:
-    return os.fsdecode(file.read_bytes()).strip()
+def _project_name(checkout: Path) -> str:
+    repository = repositories.main_checkout(checkout)
+    path = os.path.normcase(repository)
+    if not database.named_url():
+        return _folder_name(repository.name, path)
+    # A database is shared between machines, where one path holds different projects.
+    if remote := repositories.remote(checkout):
+        return _folder_name(remote.rpartition("/")[2], remote)
+    return _folder_name(repository.name, f"{platform.node()}\0{path}")
 
 
 def _folder_name(label: str, identity: str) -> str:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from ...storage import workspace
+from ...storage.errors import CtxfsError
 from ...storage.limits import MEGABYTE
 from ...summarizer.replies.wording import plural
 from .options import Place, in_workspace
@@ -17,7 +19,12 @@ def export(place: Place, archive: Path) -> None:
     """Write the workspace, with versions and transcripts, to a new zip ARCHIVE."""
     from ..archive.packing import pack
 
-    store = place.open().store
+    wanted = workspace.resolve(place.workspace, place.project, place.home)
+    store = place.open().store if wanted.exists() else None
+    if not store or not store.files("/"):
+        others = [name for name in workspace.names_in(wanted.home) if name != wanted.name]
+        choice = f" Choose one with --workspace: {', '.join(others)}." if others else ""
+        raise CtxfsError(f"Workspace {wanted.name} holds no files to export.{choice}")
     with progress_bar():
         count = pack(store, archive)
     show(f"Exported {plural(count, 'file')} of workspace {store.workspace.name} to {archive}.")

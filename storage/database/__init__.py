@@ -59,9 +59,14 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
-def connect(file: Path, schema: str) -> Database:
-    """The SQLite file, or that schema of the user's PostgreSQL."""
-    if url := os.environ.get(URL_VARIABLE):
+def named_url() -> str:
+    """That of the user's PostgreSQL. Empty stands for SQLite."""
+    return os.environ.get(URL_VARIABLE, "")
+
+
+def connect(file: Path, schema: str, url: str | None = None) -> Database:
+    """That schema of the PostgreSQL at `url`, by default the user's, or else the SQLite file."""
+    if url := named_url() if url is None else url:
         try:
             from .postgres import Postgres
         except ImportError:

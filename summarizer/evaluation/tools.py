@@ -1,7 +1,6 @@
 """The tools that bring text back, on a store that lasts for one measurement."""
 
 import contextlib
-import os
 import tempfile
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ...storage import tokens
-from ...storage.database import URL_VARIABLE
 from ...storage.errors import CtxfsError
 from ...storage.search import shelf
 from ...storage.store import Store
@@ -60,17 +58,8 @@ def stored_texts(store: Store) -> list[str]:
 @contextlib.contextmanager
 def throwaway_store() -> Generator[Store]:
     with tempfile.TemporaryDirectory(prefix="ctxfs-eval-") as home:
-        workspace = Workspace("evaluation", Path(home))
+        # Never in the user's PostgreSQL, where it would outlive its folder.
+        workspace = Workspace("evaluation", Path(home), database_url="")
         # The lock keeps the indexer away, which would outlive the folder. Searches find the same.
-        with contextlib.closing(_local_store(workspace)) as store, shelf.lock(workspace):
+        with contextlib.closing(Store(workspace)) as store, shelf.lock(workspace):
             yield store
-
-
-def _local_store(workspace: Workspace) -> Store:
-    """Never in the user's PostgreSQL, where it would outlive its folder."""
-    url = os.environ.pop(URL_VARIABLE, None)
-    try:
-        return Store(workspace)
-    finally:
-        if url is not None:
-            os.environ[URL_VARIABLE] = url

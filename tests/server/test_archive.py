@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from ctxfs.server.api import Ctxfs
 from ctxfs.server.cli.group import ctxfs as group
-from ctxfs.storage import content, integrity, limits
+from ctxfs.storage import content, integrity, limits, workspace
 from ctxfs.storage.pages import Stream
 
 UTF_16 = "Grüße\r\n".encode("utf-16")
@@ -123,7 +123,15 @@ def test_a_workspace_moves_from_postgresql_to_sqlite_and_back(postgres, here, th
     assert everything(there) == everything(here)
 
 
+def test_a_mistyped_workspace_is_neither_exported_nor_created(here):
+    result = command("export", "a.zip", "--workspace", "hree")
+    assert (result.exit_code, Path("a.zip").exists()) == (1, False)
+    assert "hree holds no files to export. Choose one with --workspace: here." in result.stderr
+    assert not workspace.resolve("hree").exists()
+
+
 def test_an_export_never_replaces_a_file(here):
+    here.offload("text", path="/notes/a.md")
     Path("a.zip").write_text("mine")
     assert "it exists" in command("export", "a.zip", "--workspace", "here").stderr
     assert Path("a.zip").read_text() == "mine"
