@@ -12,35 +12,19 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..storage import limits
 from ..storage.errors import TooLargeError
 from . import wording
+from .credentials import is_credential
 
-_CREDENTIAL_NAME = re.compile(
-    r"\.env(?:rc|[._-](?!.*(?:example|sample|template|dist)$).*)?|\.dev\.vars"
-    r"|.*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate)"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_\w+)?|[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|my\.cnf)"
-    r"|\.git-credentials|kubeconfig|\.claude\.json|claude_desktop_config\.json"
-    r"|(?:auth|token|oauth_creds|client_secret.*|service[_-]?account.*)\.json"
-    r"|\.?(?:.*[._-])?(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt|xml))?"
-)
-_BACKUP_ENDING = re.compile(r"(?:~|\.(?:bak|(?:ctxfs-)?backup|old|orig|save))$")
-_CREDENTIAL_FOLDERS = frozenset({".ssh", ".aws", ".azure", ".gnupg", ".kube", ".docker", "gcloud"})
 _PRIVATE_KEY = re.compile(rb'\A\W*BEGIN [A-Z ]*PRIVATE KEY|"private_key": *"-----BEGIN')
 _OPENING_BYTES = 4096
 _TRANSCRIPT_OPENING_BYTES = 1 << 20
 _PROJECT_FIELD = re.compile(rb'"(?:cwd|projectHash)": ?("(?:[^"\\]|\\.)*")')
 _MOST_FOLDERS_WALKED = 5000
-
-
-def is_credential(path: str | PurePath) -> bool:
-    *folders, name = str(path).replace("\\", "/").lower().split("/")
-    in_git_settings = folders[-1:] == [".git"] and name == "config"
-    is_named = _CREDENTIAL_NAME.fullmatch(_BACKUP_ENDING.sub("", name))
-    return bool(is_named or _CREDENTIAL_FOLDERS & {*folders} or in_git_settings)
 
 
 def permitted(file: str | Path, project: Path | None, allowed: Sequence[Path]) -> Path:

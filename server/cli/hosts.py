@@ -39,12 +39,14 @@ def install(
     dry_run: bool,
 ) -> None:
     """Add ctxfs's server and hooks to a host."""
-    from ..hosts.install import plan_install
-    from ..hosts.installation import Installation
+    from ..hosts.install import continuing, obstacles, plan_install
 
-    setup = Installation(host, _data_folder(home), workspace, allow)
+    setup = continuing(host, home, workspace, allow)
     changes = plan_install(setup, wrap=wrap)
     _carry_out(changes, dry_run, host, wording.INSTALLED if changes else wording.ALREADY_INSTALLED)
+    for obstacle in obstacles(setup):
+        if obstacle != wording.HOOKS_UNTRUSTED:  # the next step has just said so
+            click.secho(obstacle, fg="yellow", err=True)
     if setup.is_temporary:
         click.secho(wording.TEMPORARY_PROGRAM.format(title=load(host).TITLE), fg="yellow", err=True)
 
@@ -80,7 +82,7 @@ def doctor(home: str | None) -> None:
 def _data_folder(home: str | None) -> Path:
     from ...storage import workspace
 
-    return workspace.resolve(home=home).home
+    return workspace.data_folder(home)
 
 
 def _carry_out(changes: "list[Change]", dry_run: bool, host: str, outcome: str) -> None:

@@ -41,10 +41,12 @@ def offload(place: Place, file: Path, path: str | None, focus: str | None, encod
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
     try:
         reply = stored(data, "stdin")
-    except Exception as fault:  # noqa: BLE001  # a pipe cannot be read twice, so it fails open
+    except Exception as fault:  # a pipe cannot be read twice, so it fails open
         sys.stdout.buffer.write(data)
         shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
         click.echo(f"ctxfs passed the input through: {faults.describe(fault)}", err=True)
+        with faults.failing_open("offload", place.home):
+            raise
         sys.exit(isinstance(fault, CtxfsError) and not isinstance(fault, StoreUnusableError))
     show(reply)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
+from ..results import replaced_in_any_shape
 from . import READING_TOOLS, wording
 from .core import full_copy
-from .results import replaced_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def _replaced(event: Json, core: Core) -> Any:
         return core.stand_in(text, tool, event.get("tool_input"), cut=cut)
 
     if tool.startswith("mcp__"):
-        return replaced_result(_saved_result(event) or response, stand_in)
+        return replaced_in_any_shape(_saved_result(event) or response, stand_in)
     if tool in _SHELLS and not response.get("isImage"):
         whole = full_copy(response.get("persistedOutputPath"))
         output = "\n".join(filter(None, (whole or response["stdout"], response.get("stderr"))))

@@ -6,8 +6,8 @@ import json
 import os
 
 from ...summarizer.policy import may_be_large
+from .. import results
 from . import wording
-from .results import replaced_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,11 +78,11 @@ def _stand_in(event: Json, core: Core) -> str | None:
     if isinstance(response, str):
         return _command_stand_in(response, event, core)
     # Only text can take a result's place, so one with an image stays whole.
-    if any(block.get("type") != "text" for block in response.get("content", ())):
+    if None in map(results.text_of, response.get("content", ())):
         return None
-    result = replaced_result(response, lambda text: core.stand_in(text, tool, arguments))
+    result = results.replaced(response, lambda text: core.stand_in(text, tool, arguments))
     failed = wording.TOOL_FAILED if response.get("isError") else ""
-    return result and failed + result["content"][0]["text"]
+    return failed + results.flattened(result) if result else None
 
 
 def _command_stand_in(output: str, event: Json, core: Core) -> str | None:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
-from ...summarizer import policy
+from .. import results
 from . import wording
-from .results import is_list, is_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +11,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ...storage.store import Store
+    from ...storage.workspace import Workspace
 
 # Under Codex's cut of added context (2,500 tokens) and Claude Code's (10,000 characters).
 SUMMARY_TOKENS = 1500
@@ -29,13 +27,8 @@ class Core:
 
     def stand_in(self, text: str, tool: str, arguments: object, *, cut: bool = False) -> str | None:
         """None lets the result pass. `cut` says that the host has dropped part of it."""
-        if not policy.may_be_large(text) or _names_credentials(arguments):
-            return None
-        with self._store() as store:
-            found = policy.stand_in_for(
-                store, text, tool, arguments if is_object(arguments) else {}
-            )
-        return f"{found}\n{wording.CUT_BY_HOST}" if found and cut else found
+        ending = wording.CUT_BY_HOST if cut else ""
+        return results.stand_in_for(text, tool, arguments, self._resolved, ending)
 
     def record(self, session: str, transcript: str | None) -> None:
         from ...summarizer.transcripts import record_file
@@ -67,10 +60,14 @@ class Core:
     def _store(self) -> AbstractContextManager[Store]:
         from contextlib import closing
 
-        from ...storage import workspace
         from ...storage.store import Store
 
-        return closing(Store(workspace.resolve(self._workspace, self._project, self._home)))
+        return closing(Store(self._resolved()))
+
+    def _resolved(self) -> Workspace:
+        from ...storage import workspace
+
+        return workspace.resolve(self._workspace, self._project, self._home)
 
 
 def full_copy(path: str | None) -> str | None:
@@ -80,7 +77,7 @@ def full_copy(path: str | None) -> str | None:
     from pathlib import Path
 
     from ...storage import limits, text
-    from ..access import is_credential
+    from ..credentials import is_credential
 
     file = Path(path).resolve()
     if not file.is_file() or is_credential(file) or file.stat().st_size > limits.FILE_BYTES:
@@ -104,14 +101,3 @@ def _written(transcript: str | None) -> Path | None:
     from pathlib import Path
 
     return Path(transcript) if transcript and Path(transcript).exists() else None
-
-
-def _names_credentials(arguments: object) -> bool:
-    """Whether any word of a call is the path of a credential file, as in `cat .env`."""
-    from ..access import is_credential
-
-    if isinstance(arguments, str):
-        words = {arguments, *re.split(r"""[\s'"=<>|;&()]+""", arguments)}
-        return any(map(is_credential, words))
-    values = arguments.values() if is_object(arguments) else arguments if is_list(arguments) else ()
-    return any(map(_names_credentials, values))

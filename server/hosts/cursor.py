@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from .results import replaced_result
+from ..results import replaced_in_any_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ def respond(event: Json, core: Core) -> Json:
         core.record(event["conversation_id"], event.get("transcript_path"))
     elif name == "postToolUse" and tool.startswith("MCP:"):
         output, arguments = _parsed(event["tool_output"]), _parsed(event.get("tool_input"))
-        if result := replaced_result(output, lambda text: core.stand_in(text, tool, arguments)):
+        if result := replaced_in_any_shape(
+            output, lambda text: core.stand_in(text, tool, arguments)
+        ):
             wrapped = {"content": [{"type": "text", "text": result}]}
             return {"updated_mcp_tool_output": wrapped if isinstance(result, str) else result}
     return {}

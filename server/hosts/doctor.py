@@ -1,24 +1,24 @@
 """`ctxfs doctor`: is each host set up, does what it starts run, and is the store whole?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
-from ...storage import integrity
+from ...storage import database, integrity
 from ...storage.errors import CtxfsError
 from ...storage.store import Store
-from ...storage.workspace import Workspace
+from ...storage.workspace import DEFAULT, Workspace, data_folder, names_in, system_folder
 from .. import faults
-from . import MODULES, entries, load, servers, trials, wording
+from ..results import is_object
+from . import MODULES, entries, invocation, load, servers, trials, wording
 from .config import files
 from .config.files import ConfigFile
 from .host import Additions, Json
 from .install import section
 from .installation import Installation
-from .results import is_object
+from .invocation import Invocation
 
 
 @dataclass(frozen=True)
@@ -38,24 +38,31 @@ class _Configured:
     obstacles: list[str]
 
     @property
-    def server(self) -> list[str]:
-        return servers.command_of(self.servers.get("ctxfs"))
+    def server(self) -> Invocation | None:
+        return servers.invocation_of(self.servers.get("ctxfs"))
+
+    @property
+    def proxies(self) -> dict[str, Invocation]:
+        found = ((name, servers.proxy_of(entry)) for name, entry in self.servers.items())
+        return {n: p for n, p in found if p and not servers.is_disabled(self.servers[n])}
 
 
 def examine(data: Path) -> Iterator[Finding]:
-    """Covers the data folder `data`, and any other that a host is set up with."""
-    folders: set[Path] = {data}
+    """Covers the data folder `data` and the user's database, and any others that a host uses."""
+    stores = {(data, database.named_url())}
     hosts: list[Finding] = []
     for name in MODULES:
         try:
             if found := _configured(Installation(name, data)):
-                folders.add(Path(_place(found.server)[0] or data))
+                users = filter(None, (found.server, *found.proxies.values()))
+                stores |= {(_folder(user), _database(user)) for user in users}
                 hosts += _verdict(name, found)
         except CtxfsError as error:
             hosts.append(Finding(load(name).TITLE, "problem", str(error)))
     yield from hosts or [Finding("Hosts", "note", wording.NO_HOSTS)]
-    for folder in sorted(folders):
-        yield from _stores(folder)
+    for folder, url in sorted(stores):
+        yield from _stores(folder, url)
+    for folder in sorted({folder for folder, _ in stores}):
         logged = [Finding("Faults", "note", fault) for fault in faults.recent(folder)]
         yield from logged or [Finding("Faults", "ok", wording.NO_FAULTS.format(folder=folder))]
 
@@ -77,16 +84,23 @@ def _configured(setup: Installation) -> _Configured | None:
 
 def _verdict(host: str, found: _Configured) -> list[Finding]:
     hooks = {tuple(hook) for hook in found.hooks.values() if hook}
-    proxies = filter(servers.is_from_install, map(servers.command_of, found.servers.values()))
-    places = {_place(command) for command in (found.server, *proxies, *hooks) if command}
+    # A proxy with tools of its own may store wherever it likes.
+    proxies = [proxy for proxy in found.proxies.values() if not proxy.offers_tools]
+    started = [*filter(None, (found.server, *proxies))]
+    parts = [*started, *filter(None, (invocation.parsed(hook, {}) for hook in hooks))]
+    places = {(_folder(part), part.workspace) for part in parts}
+    projects = {part.project or "." for part in started if not part.workspace}
     faulty = [
         _server_fault(found.servers.get("ctxfs"), found.path),
         *(wording.HOOK_MISSING.format(hook=name) for name, hook in found.hooks.items() if not hook),
         *map(trials.hook_fault, hooks),
-        wording.DISAGREE if len(places) > 1 else None,
+        wording.DISAGREE if len(places) > 1 or len(projects) > 1 else None,
     ]
     fix, title = wording.REINSTALL.format(host=host), load(host).TITLE
     problems = [f"{fault} {fix}" for fault in faulty if fault] + found.obstacles
+    problems += _missing_programs(found)
+    if len({*map(_database, parts)}) > 1:
+        problems.append(wording.DATABASES_DISAGREE)
     healthy = Finding(title, "ok", wording.ALL_RUNS if hooks else wording.SERVER_RUNS)
     return [Finding(title, "problem", problem) for problem in problems] or [healthy]
 
@@ -94,10 +108,18 @@ def _verdict(host: str, found: _Configured) -> list[Finding]:
 def _server_fault(entry: object, path: Path) -> str | None:
     if not is_object(entry) or not servers.command_of(entry):
         return wording.SERVER_MISSING.format(path=path)
-    if entry.get("enabled") is False or entry.get("disabled"):
+    if servers.is_disabled(entry):
         return wording.SERVER_DISABLED.format(path=path)
-    environment: Json = entry.get("env") or entry.get("environment") or {}
-    return trials.server_fault(servers.command_of(entry), environment)
+    return trials.server_fault(servers.command_of(entry), servers.environment_of(entry))
+
+
+def _missing_programs(found: _Configured) -> list[str]:
+    return [
+        wording.NO_SUCH_COMMAND.format(name=name, program=program, path=found.path)
+        for name, proxy in found.proxies.items()
+        for program in (proxy.program[0], proxy.wrapped[0])
+        if trials.is_missing(program, servers.environment_of(found.servers[name]))
+    ]
 
 
 def _hooks(configs: list[ConfigFile], wanted: Additions) -> dict[str, list[str]]:
@@ -114,21 +136,28 @@ def _hooks(configs: list[ConfigFile], wanted: Additions) -> dict[str, list[str]]
     return hooks
 
 
-def _place(command: Sequence[str]) -> tuple[str | None, str | None]:
-    """The data folder and workspace that a ctxfs command names."""
-    own = command[: command.index("--")] if "--" in command else command
-    following = dict(pairwise(own))
-    home = following.get("--home")
-    return home and str(Path(home)), following.get("--workspace")
+def _folder(command: Invocation) -> Path:
+    """Not this process's CTXFS_HOME: most hosts do not pass it on."""
+    return data_folder(command.home or system_folder())
 
 
-def _stores(folder: Path) -> Iterator[Finding]:
-    names = sorted(file.parent.name for file in folder.glob("workspaces/*/store.db"))
-    problems = [(name, text) for name in names for text in _damage(Workspace(name, folder))]
-    yield from (Finding(f"Workspace {name}", "problem", text) for name, text in problems)
-    if not problems:
-        verdict = wording.STORE_WORKS if names else wording.NO_STORE
-        yield Finding("Store", "ok", verdict.format(folder=folder))
+def _database(command: Invocation) -> str:
+    return command.database_url or database.named_url()
+
+
+def _stores(folder: Path, url: str) -> list[Finding]:
+    """Of a database that others share, only the workspaces that were used from this folder."""
+    try:
+        # Also where none was, the database must answer.
+        Workspace(DEFAULT, folder, database_url=url).exists()
+        used = (Workspace(name, folder, database_url=url) for name in names_in(folder))
+        stored = [workspace for workspace in used if workspace.exists()]
+    except CtxfsError as error:
+        return [Finding("Store", "problem", str(error))]
+    problems = [Finding(f"Workspace {w.name}", "problem", t) for w in stored for t in _damage(w)]
+    where = wording.IN_POSTGRES.format(folder=folder) if url else folder
+    verdict = wording.STORE_WORKS if stored else wording.NO_STORE
+    return problems or [Finding("Store", "ok", verdict.format(where=where))]
 
 
 def _damage(workspace: Workspace) -> list[str]:

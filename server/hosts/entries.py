@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...storage.errors import CtxfsError
+from ..results import is_list, is_object
 from . import wording
 from .host import Json
-from .results import is_list, is_object
 
 # A list under one of these keys is one value. Any other list is shared with the person's entries.
 _COMMAND_KEYS = ("command", "args")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..results import is_list
 from . import READING_TOOLS, wording
-from .results import is_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,13 @@ def additions(setup: Installation) -> Additions:
 
 def obstacles(settings: list[Json]) -> list[str]:
     off = settings[0].get("hooksConfig", {}).get("enabled") is False
-    return [wording.HOOKS_OFF.format(setting="hooksConfig.enabled")] if off else []
+    found = [wording.HOOKS_OFF.format(setting="hooksConfig.enabled")] if off else []
+    lists: Json = settings[0].get("mcp") or {}
+    if lists.get("allowed") and "ctxfs" not in lists["allowed"]:
+        found.append(wording.SERVER_BLOCKED.format(setting="mcp.allowed", verb="Add"))
+    if "ctxfs" in (lists.get("excluded") or ()):
+        found.append(wording.SERVER_BLOCKED.format(setting="mcp.excluded", verb="Remove"))
+    return found
 
 
 def respond(event: Json, core: Core) -> Json | None:

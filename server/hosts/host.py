@@ -24,7 +24,7 @@ class Host(Protocol):
         ...
 
     def obstacles(self, settings: list[Json]) -> list[str]:
-        """What keeps the host from running hooks, given the settings in each of those files."""
+        """What keeps the host from running hooks or the server, given the settings in each file."""
         ...
 
     def respond(self, event: Json, core: Core) -> Json | None:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...storage.errors import CtxfsError
+from ...storage.workspace import data_folder
+from ..results import is_object
 from . import entries, load, servers, wording
 from .config import files
 from .config.files import ConfigFile
 from .host import Json
 from .installation import Installation
-from .results import is_object
 
 BACKUP_SUFFIX = ".ctxfs-backup"
 
@@ -41,6 +42,30 @@ class Change:
                 del old[-1], new[-1]
         lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[3:]
         return ["…" if line.startswith("@@") else line for line in lines]
+
+
+def continuing(
+    host: str, home: str | None, workspace: str | None, allow: tuple[Path, ...]
+) -> Installation:
+    """With the options given, and for the others what the host's ctxfs entry says now."""
+    fresh = Installation(host, data_folder(home), workspace, allow)
+    entry = section(_settings(fresh)[0], load(host).SERVERS).get("ctxfs")
+    if not (earlier := servers.invocation_of(entry)):
+        return fresh
+    replaces = allow and servers.is_from_install(servers.command_of(entry))
+    folders = allow if replaces else (*map(Path, earlier.allow), *allow)
+    return Installation(
+        host,
+        data_folder(home or earlier.home),
+        workspace or earlier.workspace,
+        tuple(dict.fromkeys(folders)),
+        None if earlier.project == load(host).WORKSPACE.get("--project") else earlier.project,
+    )
+
+
+def obstacles(setup: Installation) -> list[str]:
+    """The person's settings that keep ctxfs from working, and that install leaves to them."""
+    return load(setup.host).obstacles(_settings(setup))
 
 
 def plan_install(setup: Installation, *, wrap: bool = False) -> list[Change]:
@@ -106,6 +131,13 @@ def is_installed(settings: Json, key: str) -> bool:
     return any(map(servers.is_from_install, commands)) or any(
         entries.hook_lines(settings.get("hooks"))
     )
+
+
+def _settings(setup: Installation) -> list[Json]:
+    paths = (
+        path for path, wanted in load(setup.host).additions(setup).items() if is_object(wanted)
+    )
+    return [ConfigFile(path, files.read(path)).settings() for path in paths]
 
 
 def _without(file: ConfigFile, additions: Json, original: ConfigFile, key: str) -> ConfigFile:

@@ -30,6 +30,8 @@ class Installation:
     """The data folder."""
     workspace: str | None = None
     allow: tuple[Path, ...] = ()
+    project: str | None = None
+    """One that the person wrote into the server's entry."""
     program: tuple[str, ...] = field(default_factory=this_program)
     platform: str = sys.platform
     user_home: Path = field(default_factory=Path.home)
@@ -87,6 +89,8 @@ class Installation:
         options = {"--home": str(self.data), **defaults}
         if self.workspace:
             options["--workspace"] = self.workspace
+        if self.project:
+            options["--project"] = self.project
         return [word for option in options.items() for word in option]
 
 

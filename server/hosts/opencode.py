@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
+from ..results import replaced_in_any_shape
 from . import wording
 from .core import full_copy
-from .results import replaced_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def respond(event: Json, core: Core) -> Json | None:
 def _replaced(event: Json, core: Core) -> Json | None:
     tool, arguments, output = event["tool"], event.get("args"), event["output"]
     if "content" in output:
-        result = replaced_result(output, lambda text: core.stand_in(text, tool, arguments))
+        result = replaced_in_any_shape(output, lambda text: core.stand_in(text, tool, arguments))
         return result and {"content": result["content"]}
     metadata: Json = output.get("metadata") or {}
     whole = full_copy(metadata.get("outputPath"))

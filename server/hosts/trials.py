@@ -4,9 +4,11 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TextIO
 
 from . import READING_TOOLS, wording
@@ -34,6 +36,16 @@ def hook_fault(command: Sequence[str]) -> str | None:
         return wording.HOOK_FAILS.format(cause=error)
     cause = _last_line(run.stderr.decode(errors="replace")) or f"exit status {run.returncode}"
     return wording.HOOK_FAILS.format(cause=cause) if run.returncode else None
+
+
+def is_missing(program: str, environment: Json) -> bool:
+    """Another server is only looked for: starting it may do anything."""
+    search_path = environment.get("PATH")
+    # Only the host knows what its placeholders hold, and where a relative path starts.
+    is_relative = len(Path(program).parts) > 1 or program.startswith(".")
+    if "$" in f"{program}{search_path}" or (is_relative and not Path(program).is_absolute()):
+        return False
+    return shutil.which(program, path=search_path and str(search_path)) is None
 
 
 def shell_words(line: str) -> list[str]:

@@ -1,8 +1,8 @@
 """What hooks say to a model, and what install and doctor say to a person."""
 
 CUT_BY_HOST = (
-    "But the host cut this output before ctxfs got it, and that part is missing. "
-    "`ctxfs run -- COMMAND` keeps all of a command's output."
+    "The host cut this output, and that part is lost (`ctxfs run -- COMMAND` avoids it). "
+    "ctxfs search or read_file brings back the rest."
 )
 EXIT_CODE = "Exit code: {code}"
 TOOL_FAILED = "The tool reported an error.\n"
@@ -52,11 +52,18 @@ NOT_MCP = "it ended, or answered with an error"
 OTHER_TOOLS = "the command is not ctxfs"
 SERVER_MISSING = "{path} has no ctxfs server, so stand-ins cannot be followed."
 SERVER_DISABLED = "The ctxfs server is switched off in {path}. Delete its entry."
+SERVER_BLOCKED = 'The setting {setting} keeps the host from starting ctxfs. {verb} "ctxfs" there.'
+NO_SUCH_COMMAND = 'The server "{name}" cannot start: {program} is not found. Correct {path}.'
 HOOK_FAILS = "The hook does not run: {cause}."
 HOOK_MISSING = "The hook {hook} is missing."
 HOOKS_OFF = "Hooks are switched off by the setting {setting}. Remove it."
 HOOKS_UNTRUSTED = "Codex skips hooks that you have not trusted. Start it and trust them in /hooks."
 DISAGREE = "The server, hooks and proxies do not all use the same data folder and workspace."
-STORE_WORKS = "Every page in {folder} matches its hash."
-NO_STORE = "Nothing is stored in {folder} yet."
+DATABASES_DISAGREE = (
+    "The server, hooks and proxies do not all get the same CTXFS_DATABASE_URL. "
+    "Set it alike in each entry and in the host's own environment."
+)
+IN_POSTGRES = "PostgreSQL (as used from {folder})"
+STORE_WORKS = "Every page in {where} matches its hash."
+NO_STORE = "Nothing is stored in {where} yet."
 NO_FAULTS = "No faults are logged in {folder}."

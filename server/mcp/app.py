@@ -13,7 +13,6 @@ from mcp import MCPError
 from mcp.server.lowlevel import Server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from ...storage import limits, tokens
 from ...storage.errors import CtxfsError
 from ...storage.text import encodable
 from .. import wording
@@ -103,14 +102,14 @@ class _Handlers:
         except Unanswered as question:
             return question.result
         except CtxfsError as error:
-            return _result(_within_budget(str(error), given.get("max_tokens")), is_error=True)
+            return tools.failure(str(error), given)
         if (
             tool == "summarize_transcript"
             and self._offer.has_sessions
             and context.protocol_version not in MODERN_PROTOCOL_VERSIONS
         ):
             await context.session.send_resource_list_changed()
-        return _result(reply, is_error=False)
+        return tools.result(reply)
 
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(
@@ -169,18 +168,3 @@ class _Handlers:
             return await in_thread(context, lambda: work(self._opener(context, client)))
         except CtxfsError as error:
             raise MCPError(types.INVALID_PARAMS, encodable(str(error))) from None
-
-
-def _result(text: str, is_error: bool) -> types.CallToolResult:
-    # A lone surrogate cannot be written to the wire, and would end the server.
-    return types.CallToolResult(
-        content=[types.TextContent(text=encodable(text))], is_error=is_error
-    )
-
-
-def _within_budget(message: str, max_tokens: Any) -> str:
-    try:
-        budget = max(int(max_tokens), limits.FEWEST_REPLY_TOKENS)
-    except (TypeError, ValueError, OverflowError):
-        return message
-    return message if tokens.fits(message, budget) else tokens.clip(message, budget - 2) + "…"

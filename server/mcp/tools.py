@@ -12,6 +12,8 @@ from typing import Annotated, Any
 import mcp_types as types
 import pydantic
 
+from ...storage import limits, tokens
+from ...storage.text import encodable
 from .. import wording
 from ..api import Ctxfs
 
@@ -104,3 +106,19 @@ def call(ctxfs: Ctxfs, tool: str, arguments: Mapping[str, Any]) -> str:
         return reply
     fields = {name: value for name, value in vars(reply).items() if value is not None}
     return json.dumps(fields, ensure_ascii=False)
+
+
+def result(text: str, *, is_error: bool = False) -> types.CallToolResult:
+    # A lone surrogate cannot be written to the wire, and would end the server.
+    content: list[types.ContentBlock] = [types.TextContent(text=encodable(text))]
+    return types.CallToolResult(content=content, is_error=is_error)
+
+
+def failure(message: str, given: Mapping[str, Any]) -> types.CallToolResult:
+    """Within the call's budget, if that much of its arguments can be read."""
+    try:
+        budget = max(int(given["max_tokens"]), limits.FEWEST_REPLY_TOKENS)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return result(message, is_error=True)
+    fits = tokens.fits(message, budget)
+    return result(message if fits else tokens.clip(message, budget - 2) + "…", is_error=True)

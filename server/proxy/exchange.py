@@ -12,16 +12,16 @@ import threading
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...summarizer import policy
+from .. import results
 from ..faults import failing_open
-from ..hosts.core import Core
-from ..hosts.results import is_object
-from . import results, wording
+from ..results import is_object
+from . import wording
 from .lines import encode
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..hosts.host import Json
+    from ..results import Json
     from .place import Place
     from .reading import Reader
 
@@ -117,14 +117,9 @@ class Exchange:
         return None if tools == result["tools"] else {**result, "tools": tools}
 
     def _stand_in(self, call: Json, text: str) -> str | None:
-        if not policy.may_be_large(text):
-            return None
-        place = self._place
-        core = Core(place.home, place.workspace, place.project(shared=not self._offers_tools))
-        stand_in = core.stand_in(text, call["name"], call.get("arguments"))
-        if stand_in and self._offers_tools:
-            return wording.with_offered_tools(stand_in)
-        return stand_in
+        workspace = functools.partial(self._place.resolved, shared=not self._offers_tools)
+        ending = wording.THE_REST if self._offers_tools else ""
+        return results.stand_in_for(text, call["name"], call.get("arguments"), workspace, ending)
 
     @functools.cached_property
     def _reader(self) -> Reader:

@@ -6,14 +6,15 @@ import os
 import threading
 from typing import TYPE_CHECKING, Any
 
-from ..hosts.results import is_list, is_object
+from ..results import is_list, is_object
 from . import wording
 from .lines import encode
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..hosts.host import Json
+    from ...storage.workspace import Workspace
+    from ..results import Json
 
 _CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 _ROOTS_SECONDS = 5
@@ -52,6 +53,11 @@ class Place:
         self._answered.set()
         return True
 
+    def resolved(self, *, shared: bool) -> Workspace:
+        from ...storage import workspace
+
+        return workspace.resolve(self.workspace, self.project(shared=shared), self.home)
+
     def project(self, *, shared: bool) -> str | None:
         """`shared`: a ctxfs server must find the text, so a guess would strand its stand-in."""
         from ...storage import workspace
@@ -60,7 +66,7 @@ class Place:
         with self._asking:
             if self._is_settled or self.workspace or not self._has_roots:
                 return self._project
-            if workspace.resolve(None, self._project, self.home).name == workspace.DEFAULT:
+            if workspace.resolve(None, self._project, self.home).name == workspace.default_name():
                 if self._may_ask:
                     self._project = self._first_root()
                 elif shared:

@@ -1,7 +1,5 @@
 """What the proxy says: to a model about its own tools, and to the person who starts it."""
 
-PREFIX = "ctxfs_"
-"""Before the offered tools' names, since many servers have a `read_file` or `search` themselves."""
 OFFERED = ("ctxfs_read_file", "ctxfs_search")
 
 # It takes the place of a stand-in's last line, so it has no more tokens than that.
@@ -24,7 +22,3 @@ def cannot_start(program: str, error: OSError) -> str:
     advice = " Give its whole path: a host's PATH may be short."
     missing = isinstance(error, FileNotFoundError)
     return f"ctxfs wrap: cannot start {program!r}: {error.strerror}.{advice if missing else ''}"
-
-
-def with_offered_tools(stand_in: str) -> str:
-    return stand_in.rpartition("\n")[0] + "\n" + THE_REST

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from typing import Any
 
-from ..results import is_object
+from ...results import is_object
 from .edits import Edit
 
 

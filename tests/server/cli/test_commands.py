@@ -56,6 +56,13 @@ def test_run_and_the_pipe_fail_open(ctxfs, tmp_path):
     assert (done.stdout, b"cannot be used" in done.stderr) == (b"the only copy", True)
 
 
+def test_a_pipe_that_fails_open_logs_the_fault(ctxfs, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/workspaces").write_text("a file in the way")
+    assert ctxfs("offload", stdin=b"the only copy").stdout == b"the only copy"
+    assert " offload: " in (tmp_path / "data/faults.log").read_text("utf-8")
+
+
 def test_stored_text_cannot_drive_the_terminal(ctxfs):
     ctxfs("offload", stdin=b"title \x1bc\x1b]0;x\x07\r\x08\xc2\x9b2J end\n")
     for words in (["ls"], ["search", "title"]):

@@ -68,7 +68,8 @@ def test_a_full_copy_that_is_no_regular_file_is_not_read_and_the_cut_is_told(sto
     os.mkfifo(tmp_path / "fifo")
     new = claude("Bash", {"stdout": LOG, "persistedOutputPath": str(tmp_path / "fifo")})
     assert stored(store, new["stdout"]) == LOG
-    assert "the host cut this output" in new["stdout"]
+    assert "The host cut this output" in new["stdout"]
+    assert "Nothing is lost" not in new["stdout"]
 
 
 def test_an_mcp_result_that_claude_code_saved_is_read_only_from_the_sessions_folder(
@@ -112,6 +113,17 @@ def test_an_mcp_results_image_is_kept(store):
 def test_a_credential_file_that_a_tool_read_is_not_stored(store, tool, arguments, response):
     assert claude(tool, response, arguments) is None
     assert store.files("/") == []
+
+
+def test_an_embedded_file_is_replaced_also_where_only_text_can_come_back(store):
+    file = {"type": "resource", "resource": {"uri": "repo://b.log", "text": LOG}}
+    assert stored(store, claude("mcp__git__fetch", [file])[0]["resource"]["text"]) == LOG
+    assert stored(store, codex("mcp__git__fetch", {"content": [file]})) == LOG
+
+
+def test_a_search_for_what_looks_like_a_credential_file_is_stored(store):
+    new = claude("Grep", {"content": LOG}, {"pattern": "process.env"})
+    assert stored(store, new["content"]) == LOG
 
 
 def test_ctxfs_never_offloads_its_own_replies():
@@ -161,7 +173,7 @@ def test_output_that_codex_cut_is_taken_from_its_transcript(store, tmp_path):
 
 
 def test_output_that_codex_cut_for_good_says_so():
-    assert "the host cut this output" in codex("Bash", "Warning: truncated output\n" + LOG)
+    assert "The host cut this output" in codex("Bash", "Warning: truncated output\n" + LOG)
 
 
 def test_structured_content_is_stored_once_and_an_error_stays_one(store):

@@ -187,7 +187,7 @@ def test_wrap_leaves_alone_what_it_could_break(setup_for):
         "remote": {"url": "https://example.com"},
         "one string": {"command": "npx -y server"},
         "elsewhere": {"command": "db", "cwd": "/srv"},
-        "by hand": {"command": "uvx", "args": ["ctxfs", "wrap", "--", "db"]},
+        "own tools": {"command": "uvx", "args": ["ctxfs", "wrap", "--tools", "--", "db"]},
         "broken": None,
     }
     save(path, {"mcpServers": {**untouched, "db": {"command": "db", "env": {"KEY": "k"}}}})
