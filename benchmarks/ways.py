@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ctxfs.server.proxy.wording import PREFIX
+from ctxfs.server.offered import PREFIX
 from ctxfs.summarizer.policy import SIGNATURE
 
 from .processes import CTXFS, FailedError, Finished, Server, Site, child, serving

@@ -8,7 +8,8 @@ _ESCAPES = re.compile(r"(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
 def unescaped(text: str) -> str:
-    return _ESCAPES.sub(_characters, text) if "\\u" in text else text
+    # Looking for one character is many times faster than looking for two.
+    return _ESCAPES.sub(_characters, text) if "\\" in text else text
 
 
 def _characters(escapes: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ Scores = NDArray[np.float32]
 Indexes = NDArray[np.intp]
 
 _DEFINITION = re.compile(
-    rb"\n[ \t]*+(?:(?:export|default|pub|public|private|static|async) )*+"
+    rb"\n[ \t]*+(?=[acdefipst])(?:(?:export|default|pub|public|private|static|async) )*+"
     rb"(?:def|class|fn|func|function|struct|enum|interface|trait) [^ \n]"
 )
 _LONGEST_LABEL = 40

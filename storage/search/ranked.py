@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .meaning.fusion import Fusion
 
 _PAGES_THAT_SHOW_WHO_SPEAKS = 4
+_PAGES_FETCHED_AT_ONCE = 8  # the first few usually suffice
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +97,10 @@ class Ranking:
                 fused = self._fusion.fuse(scored, good, b"".join(folded), _page_starts(placed))
                 scored, good, columns = fused.scored, fused.good, fused.columns
             owners = np.searchsorted(starts, scored.lines, "right") - 1
-            rows: list[list[int]] = np.stack(
+            rows = np.stack(
                 (scored.lines, owners, scored.lines - starts[owners], scored.matches, good), 1
-            ).tolist()
-            for line, owner, index, matches, is_good in rows:
+            )
+            for line, owner, index, matches, is_good in map(np.ndarray.tolist, rows):
                 if matches or is_good:
                     yield Hit(runs[owner], index, bool(matches), bool(is_good), columns.get(line))
             if not good.any():
@@ -109,17 +110,15 @@ class Ranking:
         """The best pages. Where each term is common, those with all on one line come first."""
         if not weighted:
             return
-        crowd = choosing.crowded_pages(weighted)
-        wanted = [item.text for item in sorted(self.sought, key=lambda item: -item.worth)]
-        step = weights.PAGES_AT_ONCE // 2
-        bodies = (
-            b
-            for at in range(0, len(crowd), step)
-            for b in sequence.bodies(self._store, crowd[at : at + step])
-        )
-        sharing = (page for page, body in bodies if terms.may_share_a_line(body, wanted))
-        yield from (first := list(itertools.islice(sharing, weights.ENOUGH_WITH_EVERY_TERM)))
+        crowd = self._with_every_term(choosing.crowded_pages(weighted))
+        yield from (first := list(itertools.islice(crowd, weights.ENOUGH_WITH_EVERY_TERM)))
         yield from (page for page in choosing.best_pages(weighted, size) if page not in first)
+
+    def _with_every_term(self, pages: Sequence[int]) -> Iterator[int]:
+        wanted = [item.text for item in sorted(self.sought, key=lambda item: -item.worth)]
+        for at in range(0, len(pages), _PAGES_FETCHED_AT_ONCE):
+            bodies = sequence.bodies(self._store, pages[at : at + _PAGES_FETCHED_AT_ONCE])
+            yield from (page for page, body in bodies if terms.may_share_a_line(body, wanted))
 
     def _meaning(self, query: str, files: Sequence[File] | None) -> "Fusion | None":
         if not switch.stamp(self._store.workspace.home):

@@ -39,6 +39,8 @@ _AFTER_AN_ESCAPE = re.compile(rb"\\(?:[nrt]|u00[0-7][0-9a-fA-F])([^\\]+)")
 _STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\\" else 32 for c in range(256))
 
+_SPACE = ord(" ")
+
 _stemming = threading.Lock()  # a stemmer has state
 
 
@@ -170,10 +172,11 @@ class Haystack:
         """Where each word that has the term starts."""
         found: list[int] = []
         find, spaced, sure = self.lower.find, self._spaced, is_unspaced(term)
+        before, after = spaced.rfind, spaced.find
         for needle in _needles(term):
             at = find(needle)
             while at >= 0:
-                start, end = spaced.rfind(b" ", 0, at) + 1, spaced.find(b" ", at)
+                start, end = before(_SPACE, 0, at) + 1, after(_SPACE, at)
                 if sure or term in terms_of(spaced[start:end]):
                     found.append(start)
                 at = find(needle, end)
