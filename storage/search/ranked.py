@@ -100,7 +100,8 @@ class Ranking:
             rows = np.stack(
                 (scored.lines, owners, scored.lines - starts[owners], scored.matches, good), 1
             )
-            for line, owner, index, matches, is_good in map(np.ndarray.tolist, rows):
+            for row in rows:  # converted one by one, since few are consumed
+                line, owner, index, matches, is_good = map(int, row.tolist())
                 if matches or is_good:
                     yield Hit(runs[owner], index, bool(matches), bool(is_good), columns.get(line))
             if not good.any():

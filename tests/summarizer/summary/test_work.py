@@ -87,7 +87,10 @@ def test_a_file_that_was_only_viewed_is_read_not_changed(work):
     work.call("str_replace_editor", shown, command="view", path="a.py")
     work.call("Bash", "class Table:", command="cat b.py")
     assert work.section("Files") == []
-    assert work.section("Read") == ["a.py: load_rows is at line 4; other is at line 6", "b.py: Table is defined here"]
+    assert work.section("Read") == [
+        "a.py: load_rows is at line 4; other is at line 6",
+        "b.py: Table is defined here",
+    ]
 
 
 def test_an_error_is_told_with_what_fixed_it(work):
