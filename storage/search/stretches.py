@@ -29,6 +29,11 @@ def best(line: str, sought: Sequence[Sought], width: int, most: int) -> list[int
     return places or [0]
 
 
+def holds_a_match(text: str, sought: Sequence[Sought]) -> bool:
+    haystack = terms.Haystack(terms.fold(text))
+    return any(item.offsets(haystack) for item in sought)
+
+
 def _place(window: str, sought: Sought) -> int:
     """In characters of the window, where the match was found in bytes of its folded form."""
     offset = next(iter(sought.offsets(terms.Haystack(terms.fold(window)))), 0)

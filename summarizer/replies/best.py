@@ -12,9 +12,12 @@ from .layout import Result
 from .places import Place, Places
 from .selection import Selection
 
-# The best line may take this share of the budget, and each later one less, down to the least.
+# The best line may take this share of the budget. It falls with a power of the rank, to the least.
 _BEST_LINE_SHARE = 0.45
+_FALL = 1.25
 _LEAST_LINE_TOKENS = 70
+# Of later long lines the start is shown, if it has a match: it says who speaks, and of what.
+_SHOWN_AT_THEIR_BEST = 2
 _STRETCHES_OF_A_HUGE_LINE = 8
 _HUGE_LINE_STRETCH_TOKENS = 90
 _HEADING_TOKENS = 14  # with a short path; a longer one pushes out the last result
@@ -54,7 +57,9 @@ def _results(hits: Iterator[tuple[Hit, Place]], ranking: Ranking, room: int) -> 
         context = [*place.rows, *place.after] if room > 2 * _LEAST_LINE_TOKENS else []
         run = hit.run
         number, line = run.first_line + hit.index, run.lines[hit.index]
-        allowed = max(int(room * _BEST_LINE_SHARE / rank**0.5), min(_LEAST_LINE_TOKENS, room // 3))
+        allowed = max(
+            int(room * _BEST_LINE_SHARE / rank**_FALL), min(_LEAST_LINE_TOKENS, room // 3)
+        )
         if row := layout.if_it_fits(number, line, allowed):
             yield Result(run.file, row, context, matches=hit.matches)
             continue
@@ -63,6 +68,12 @@ def _results(hits: Iterator[tuple[Hit, Place]], ranking: Ranking, room: int) -> 
         width, most = len(tokens.clip(line, allowed)), _STRETCHES_OF_A_HUGE_LINE if huge else 1
         if hit.related_at is not None or not hit.matches:
             columns = [hit.related_at or 0]
+        elif (
+            rank > _SHOWN_AT_THEIR_BEST
+            and not huge
+            and stretches.holds_a_match(line[:width], ranking.sought)
+        ):
+            columns = [0]
         else:
             columns = stretches.best(line, ranking.sought, width, most)
         for column in columns:

@@ -61,7 +61,7 @@ class Places:
             cause = cause_of(lines, index)
             return Place(rows(found), after=rows([cause] if cause else []))
         opening = range(inner + 1, min(inner + 1 + _OPENING_LINES, len(lines)))
-        indented = itertools.takewhile(lambda n: lines[n][:1].isspace(), opening)
+        indented = itertools.takewhile(lambda n: not lines[n][:1].strip(), opening)
         return Place(
             rows(found), first + inner, rows(n for n in indented if n != index and lines[n].strip())
         )

@@ -77,7 +77,8 @@ def _definitions(defines: Callable[[str], object], lines: Sequence[str], index: 
 def _shallower_than(depth: int) -> re.Pattern[str]:
     """Not a comment, a label or the rest of a signature, whose indent says nothing of the block."""
     return re.compile(
-        rf"[ \t]{{0,{depth - 1}}}+(?=[^\s)\]{{#/*])(?!(?:public|private|protected|out|done|fail|error):)"
+        rf"[ \t]{{0,{depth - 1}}}+(?=[^\s)\]{{#/*])"
+        r"(?!(?:public|private|protected|out|done|fail|error):)"
     )
 
 
