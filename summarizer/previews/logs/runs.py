@@ -1,6 +1,7 @@
 """One pass over the output of a build or test run, for its failures and verdicts."""
 
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from .lines import Lines
@@ -52,7 +53,7 @@ class Run:
         return any(sign.last > settled for sign in self.signs)
 
 
-def kind_of(line: str, role: Role) -> bytes | str:
+def kind_of(line: str, role: Role) -> Hashable:
     """Equal for repeats of one message. Tests stay apart even if only a number differs."""
     return line if role in _TESTS else likeness(line)
 
