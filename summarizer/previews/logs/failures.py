@@ -7,7 +7,7 @@ around it. So do the last words of a failed command. The lines that are worth mo
 import bisect
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from .context import Context
 from .lines import Lines
@@ -177,7 +177,7 @@ def _endings(context: Context, run: Run, signs: Ranking) -> Iterator[Share]:
 
 def _varied(context: Context, worth: dict[int, float]) -> list[int]:
     """The best lines first, with each further line of one kind moved back."""
-    seen = Counter[bytes | str]()
+    seen = Counter[Hashable]()
     reduced: dict[int, float] = {}
     for number in sorted(worth, key=lambda n: (-worth[n], n))[:_ROWS]:
         kind = kind_of(context.text(number), context.role(number))
