@@ -1,12 +1,12 @@
 """Entries as the lines of a transcript: a one-line header, then the text in full."""
 
-import json
 import re
 import typing
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...storage.text import encodable, one_line, undecorated
+from ..formats.values import dump
 from ..messages import Entry, Kind, Message
 from . import wording
 
@@ -52,7 +52,7 @@ def _arguments(arguments: Mapping[str, Any]) -> str:
 
 
 def _argument(name: str, value: object) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else dump(value)
     return f"{name}:\n{text}" if "\n" in text else f"{name}: {text}"
 
 

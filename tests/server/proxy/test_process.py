@@ -64,9 +64,10 @@ def test_a_server_ended_by_a_signal_looks_so_to_the_host(wrap):
 @posix
 def test_the_server_gets_the_hosts_signal_and_its_last_words_arrive(wrap):
     code = (
+        # A handler could miss a signal that comes just before a blocking read.
         "import signal, sys\n"
-        "signal.signal(signal.SIGTERM, lambda *_: (print('bye'), sys.exit(3)))\n"
-        "print('ready', flush=True); sys.stdin.read()"
+        "signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})\n"
+        "print('ready', flush=True); signal.sigwait({signal.SIGTERM}); print('bye'); sys.exit(3)"
     )
     with start([*wrap, "--", sys.executable, "-c", code]) as proxy:
         proxy.stdout.readline()
