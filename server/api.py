@@ -13,7 +13,7 @@ from ..storage import tokens, usage
 from ..storage import workspace as workspaces
 from ..storage.errors import CtxfsError
 from ..storage.store import Store
-from ..summarizer import replies
+from ..summarizer import defaults, replies
 from ..summarizer.replies import Mode
 from . import access, wording
 
@@ -86,7 +86,7 @@ class Ctxfs:
         end_line: int | None = None,
         column: int | None = None,
         query: str | None = None,
-        max_tokens: int = 2000,
+        max_tokens: int = defaults.READ_TOKENS,
     ) -> str:
         """Numbered lines of a file, a listing of a folder or glob, or a JMESPath result."""
         reply = replies.read_file(self.store, path, start_line, end_line, column, query, max_tokens)
@@ -99,7 +99,7 @@ class Ctxfs:
         path: str | None = None,
         mode: Mode = "ranked",
         offset: int = 0,
-        max_tokens: int = 1000,
+        max_tokens: int = defaults.SEARCH_TOKENS,
     ) -> str:
         """The best lines, or with `exact` and `regex` every line."""
         reply = replies.search(self.store, query, path or "/", mode, offset, max_tokens)
@@ -112,7 +112,7 @@ class Ctxfs:
         file: str | Path | None = None,
         session: str | None = None,
         notes: str | None = None,
-        max_tokens: int = 1500,
+        max_tokens: int = defaults.SUMMARY_TOKENS,
     ) -> str:
         """Stores a conversation whole, and returns its summary."""
         from ..summarizer.transcripts import summarize_transcript
@@ -135,8 +135,8 @@ class Ctxfs:
         context_window: int,
         system: object = None,
         session: str | None = None,
-        trigger: float = 0.85,
-        keep_recent: int = 8,
+        trigger: float = defaults.TRIGGER,
+        keep_recent: int = defaults.KEEP_RECENT,
         max_turns: int | None = None,
     ) -> Compacted:
         """Stores a history, and returns it in its own format, small enough to send."""

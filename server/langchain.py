@@ -21,7 +21,7 @@ from langgraph.types import Command
 
 from ..storage import paths, tokens
 from ..storage.errors import CtxfsError
-from ..summarizer import policy
+from ..summarizer import defaults, policy
 from ..summarizer.compaction import copies_pointer
 from ..summarizer.compaction import wording as compaction_wording
 from ..summarizer.compaction.settings import Settings
@@ -49,8 +49,8 @@ class CtxfsMiddleware(AgentMiddleware):
         ctxfs: Ctxfs | None = None,
         *,
         context_window: int | None = None,
-        trigger: float = 0.85,
-        keep_recent: int = 8,
+        trigger: float = defaults.TRIGGER,
+        keep_recent: int = defaults.KEEP_RECENT,
         max_turns: int | None = None,
         session: str | None = None,
     ) -> None:
@@ -161,7 +161,7 @@ def _tools(ctxfs: Ctxfs) -> list[BaseTool]:
         end_line: int | None = None,
         column: int | None = None,
         query: str | None = None,
-        max_tokens: int = 2000,
+        max_tokens: int = defaults.READ_TOKENS,
     ) -> str:
         place = {"start_line": start_line, "end_line": end_line, "column": column}
         with _told_to_model():
@@ -173,7 +173,7 @@ def _tools(ctxfs: Ctxfs) -> list[BaseTool]:
         path: str | None = None,
         mode: Literal["ranked", "exact", "regex"] = "ranked",
         offset: int = 0,
-        max_tokens: int = 1000,
+        max_tokens: int = defaults.SEARCH_TOKENS,
     ) -> str:
         with _told_to_model():
             return ctxfs.search(query, path=path, mode=mode, offset=offset, max_tokens=max_tokens)

@@ -7,6 +7,7 @@ import typing
 import click
 
 from ...storage import paths
+from ...summarizer import defaults
 from ...summarizer.replies import Mode, listing
 from .options import Place, in_workspace
 from .terminal import progress_bar, show
@@ -49,7 +50,7 @@ def ls(place: Place, path: str) -> None:
     "--mode", type=click.Choice(typing.get_args(Mode)), default="ranked", show_default=True
 )
 @click.option("--offset", default=0, help="Skip this many results.")
-@click.option("--max-tokens", default=1000, show_default=True)
+@click.option("--max-tokens", default=defaults.SEARCH_TOKENS, show_default=True)
 @in_workspace
 def search(
     place: Place, query: tuple[str, ...], path: str | None, mode: Mode, offset: int, max_tokens: int

@@ -8,7 +8,7 @@ import click
 
 from ...storage import limits, usage
 from ...storage.errors import CtxfsError, StoreUnusableError
-from ...summarizer import offloading, replies
+from ...summarizer import defaults, offloading, replies
 from .. import access, faults
 from .options import Place, in_workspace
 from .terminal import progress_bar, show
@@ -57,7 +57,7 @@ def offload(place: Place, file: Path, path: str | None, focus: str | None, encod
 )
 @click.option("--session", help="The transcript's name. Without FILE, the one to summarise.")
 @click.option("--notes", help="Your own account, kept and merged in.")
-@click.option("--max-tokens", default=1500, show_default=True)
+@click.option("--max-tokens", default=defaults.SUMMARY_TOKENS, show_default=True)
 @in_workspace
 def summarize(
     place: Place, file: Path | None, session: str | None, notes: str | None, max_tokens: int

@@ -1,4 +1,4 @@
-"""Every number that ranking depends on."""
+"""Every number that ranking by words depends on."""
 
 MOST_TERMS = 64
 MOST_LITERALS = 4

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...storage.errors import CtxfsError
 from ...storage.store import Store
-from .. import formats
+from .. import defaults, formats
 from ..formats.values import parsed, record
 from ..messages import Message
 from ..summary import Writer
@@ -41,8 +41,8 @@ def compact(
     context_window: int,
     system: object = None,
     session: str | None = None,
-    trigger: float = 0.85,
-    keep_recent: int = 8,
+    trigger: float = defaults.TRIGGER,
+    keep_recent: int = defaults.KEEP_RECENT,
     max_turns: int | None = None,
     writer: Writer | None = None,
 ) -> Compacted:

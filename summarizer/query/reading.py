@@ -92,17 +92,17 @@ def _read(text: str) -> Data:
 def _values(text: str) -> Data:
     values: list[Json] = []
     lines: list[int] = []
-    line, counted, at = 1, 0, _after_space(text, 0)
+    line, counted, at = 1, 0, after_space(text, 0)
     while at < len(text) or not values:
         line, counted = line + text.count("\n", counted, at), at
         value, end = _DECODER.raw_decode(text, at)
         values.append(value)
         lines.append(line)
-        at = _after_space(text, end)
+        at = after_space(text, end)
     return Data(values[0]) if len(values) == 1 else Data(values, lines)
 
 
-def _after_space(text: str, at: int) -> int:
+def after_space(text: str, at: int) -> int:
     space = _SPACE.match(text, at)
     return space.end() if space else at
 

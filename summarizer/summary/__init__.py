@@ -18,9 +18,9 @@ from .requests import goal
 from .rules import in_force, rules
 from .steps import steps
 from .tasks import agenda
-from .writer import ModelError, Prompt, Writer, prompts, written
+from .writer import ModelError, Prompt, Writer, written
 
-__all__ = ["ModelError", "Prompt", "Summary", "Writer", "prompts", "summarize"]
+__all__ = ["ModelError", "Prompt", "Summary", "Writer", "summarize"]
 
 _SHRINKAGE = 3  # a summary near its source's size would make compaction loop
 _ALWAYS_ALLOWED = 300  # tokens

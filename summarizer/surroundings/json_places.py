@@ -6,18 +6,13 @@ from collections.abc import Iterable
 
 from ...storage import limits
 from ..query import notation
-from ..query.reading import OPENING
+from ..query.reading import OPENING, after_space
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
-_LEAD = re.compile(r"[\s\ufeff]*")
 _DECODER = json.JSONDecoder(strict=False)
 # A value that ends within this many characters is skipped by the C parser, several times faster
 # than token by token. Failing to skip a larger one wastes no more than this.
 _SKIPPED_CHARACTERS = 8192
-
-
-def json_path(text: str, offset: int) -> str | None:
-    return json_paths(text, [offset])[0]
 
 
 def json_paths(text: str, offsets: Iterable[int]) -> list[str | None]:
@@ -26,18 +21,13 @@ def json_paths(text: str, offsets: Iterable[int]) -> list[str | None]:
     A key stands for its value, and white space for what follows it. `text` is one JSON value,
     whole or cut short, or the start of JSON Lines, whose records count as one array.
     """
-    places = [_after_space(text, offset) for offset in offsets]
-    start = _after_space(text, 0)
+    places = [after_space(text, offset) for offset in offsets]
+    start = after_space(text, 0)
     if not OPENING.match(text, start):
         return [None] * len(places)
     walk = _Walk(text, start)
     paths = {place: walk.to(place) for place in sorted(set(places))}
     return [paths[place] for place in places]
-
-
-def _after_space(text: str, at: int) -> int:
-    space = _LEAD.match(text, at)
-    return space.end() if space else at
 
 
 class _Walk:
@@ -89,7 +79,7 @@ def _length(text: str) -> int:
 
 
 def _is_first_record(text: str, start: int, line_end: int) -> bool:
-    follows = OPENING.match(text, _after_space(text, line_end))
+    follows = OPENING.match(text, after_space(text, line_end))
     return bool(follows and _length(text[start:line_end]))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...storage import tokens
 from ...storage.errors import CtxfsError
 from ...storage.store import File, Store
+from .. import defaults
 from ..formats import read_messages
 from ..summary import Writer
 from . import catalogue, journal, names, wording
@@ -28,7 +29,7 @@ def summarize_transcript(
     file: Path | None = None,
     session: str | None = None,
     notes: str | None = None,
-    max_tokens: int = 1500,
+    max_tokens: int = defaults.SUMMARY_TOKENS,
     writer: Writer | None = None,
 ) -> str:
     """Stores what is given, then summarises it. The whole reply has at most `max_tokens`."""

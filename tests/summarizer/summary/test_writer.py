@@ -1,7 +1,8 @@
 import pytest
 
 from ctxfs.storage import tokens
-from ctxfs.summarizer.summary import Writer, prompts, summarize
+from ctxfs.summarizer.summary import Writer, summarize
+from ctxfs.summarizer.summary.writer import prompts
 
 WRITTEN = "Decisions and next steps (model-written)"
 

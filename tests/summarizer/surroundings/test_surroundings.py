@@ -8,10 +8,13 @@ from hypothesis import strategies as st
 from ctxfs.summarizer.surroundings import (
     header_index,
     is_table,
-    json_path,
     json_paths,
     surroundings,
 )
+
+
+def json_path(text, offset):
+    return json_paths(text, [offset])[0]
 
 
 def around(name, text):
