@@ -11,7 +11,7 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,6 +19,9 @@ from ..storage import limits
 from ..storage.errors import TooLargeError
 from . import wording
 from .credentials import is_credential
+
+ROOTS_SECONDS = 5
+"""How long a client may take to list its roots."""
 
 _PRIVATE_KEY = re.compile(rb'\A\W*BEGIN [A-Z ]*PRIVATE KEY|"private_key": *"-----BEGIN')
 _OPENING_BYTES = 4096
@@ -31,7 +34,7 @@ def permitted(file: str | Path, project: Path | None, allowed: Sequence[Path]) -
     """The real path of a file that may be read. A relative one is looked for in each folder."""
     roots = [*([project] if project else []), *allowed]
     try:
-        named = as_path(str(file))
+        named = _as_path(str(file))
         found = named if named.is_absolute() else _locate(named, roots, allowed)
         real = Path(os.path.realpath(found))
         inside = any(real.is_relative_to(root) for root in roots)
@@ -64,7 +67,12 @@ def read(path: Path) -> bytes:
     raise TooLargeError(path.name, limits.FILE_BYTES)
 
 
-def as_path(file: str) -> Path:
+def root_folders(uris: Iterable[str]) -> list[Path]:
+    """The folders among a client's roots. The server and the proxy must agree on them."""
+    return [_as_path(uri) for uri in uris if uri.startswith("file://")]
+
+
+def _as_path(file: str) -> Path:
     if file.startswith("file://"):
         from urllib.request import url2pathname
 

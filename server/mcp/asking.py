@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 Context = ServerRequestContext[Any, Any]
 _Answer = TypeVar("_Answer", types.ListRootsResult, types.CreateMessageResult)
 
-_ROOTS_SECONDS = 5
 _SAMPLING_SECONDS = 120  # the user may be asked to approve it first
 _HOST_MODEL_WINDOW = 64_000  # hosts do not say; their models all have at least this
 
@@ -62,9 +61,9 @@ class Client:
             return []
         if not self._may_ask:
             return None
-        answer = self._ask(types.ListRootsRequest(), types.ListRootsResult, _ROOTS_SECONDS)
+        answer = self._ask(types.ListRootsRequest(), types.ListRootsResult, access.ROOTS_SECONDS)
         uris = [str(root.uri) for root in answer.roots] if answer else []
-        return [access.as_path(uri) for uri in uris if uri.startswith("file://")]
+        return access.root_folders(uris)
 
     def writer(self) -> "Writer | None":
         """The host's model, if it offers one."""

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ..results import Json
 
 _CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
-_ROOTS_SECONDS = 5
 
 
 class Place:
@@ -76,14 +75,13 @@ class Place:
 
     def _first_root(self) -> str | None:
         from ...storage import workspace
-        from ..access import as_path
+        from .. import access
 
         self._to_host(encode({"jsonrpc": "2.0", "id": self._question, "method": "roots/list"}))
-        self._answered.wait(_ROOTS_SECONDS)
+        self._answered.wait(access.ROOTS_SECONDS)
         listed = self._answer.get("roots") if is_object(self._answer) else None
         uris = [str(root.get("uri")) for root in listed] if is_list(listed) else []
-        roots = [as_path(uri) for uri in uris if uri.startswith("file://")]
-        found = workspace.resolve(None, self._project, self.home, roots).project
+        found = workspace.resolve(None, self._project, self.home, access.root_folders(uris)).project
         return str(found) if found else self._project
 
 
