@@ -8,7 +8,7 @@ import functools
 import json
 from collections.abc import Awaitable, Callable, Generator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Literal
+from typing import Any
 
 from anyio import to_thread
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
@@ -26,6 +26,7 @@ from ..summarizer.compaction import copies_pointer
 from ..summarizer.compaction import wording as compaction_wording
 from ..summarizer.compaction.settings import Settings
 from ..summarizer.formats import read_messages
+from ..summarizer.replies import Mode
 from ..summarizer.transcripts.recording import record
 from . import offered, wording
 from .api import Ctxfs
@@ -171,7 +172,7 @@ def _tools(ctxfs: Ctxfs) -> list[BaseTool]:
     def search(
         query: str,
         path: str | None = None,
-        mode: Literal["ranked", "exact", "regex"] = "ranked",
+        mode: Mode = "ranked",
         offset: int = 0,
         max_tokens: int = defaults.SEARCH_TOKENS,
     ) -> str:
