@@ -4,7 +4,9 @@ import json
 import re
 
 # Only what is outside ASCII, so that no line break appears. A pair stands for one character.
-_ESCAPES = re.compile(r"(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+_ESCAPE = r"\\u(?!00[0-7])[0-9a-fA-F]{4}"
+# `re` skips ahead to a pattern's opening literal, but not if that is inside a repeat.
+_ESCAPES = re.compile(rf"{_ESCAPE}(?:{_ESCAPE})*")
 
 
 def unescaped(text: str) -> str:

@@ -32,7 +32,7 @@ _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     r"\U00020000-\U0003134f]+"
 )
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `+` would be scanned for more slowly
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\dA-Z_]+|[A-Z]|\d+")
 _HASH = re.compile(rf"(?=.*\d)(?=.*[a-f])[0-9a-f]{{{_SHORT_HASH},}}")
 _AFTER_AN_ESCAPE = re.compile(rb"\\(?:[nrt]|u00[0-7][0-9a-fA-F])([^\\]+)")
