@@ -7,7 +7,7 @@ of its bytes, so the same text is kept once.
 import enum
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Small enough that a search can afford to rank every line of a few dozen pages.
 TEXT_BYTES = 4096
@@ -26,8 +26,7 @@ class Stream(enum.IntEnum):
     """The messages that a transcript was rendered from."""
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     id: int
     first_line: int
     body: bytes

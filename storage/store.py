@@ -164,6 +164,15 @@ class Store:
             rows = [row for row in rows if matches(row[1])]
         return ([file] if file else []) + [File(*row) for row in rows]
 
+    def page_at(self, file: File, line: int) -> Page:
+        """The page that holds a line which the file has."""
+        [(page, first, *row)] = self.database.run(
+            "SELECT page, start, hash, body FROM links JOIN pages ON pages.id = page"
+            " WHERE file = ? AND links.stream = 0 AND start <= ? ORDER BY start DESC LIMIT 1",
+            *(file.id, line),
+        )
+        return Page(page, first, self._checked(file, *row))
+
     def pages(self, file: File, line: int = 1) -> Iterator[Page]:
         """The pages from the one that holds `line`, fetched only as they are consumed."""
         [(start,)] = self.database.run(

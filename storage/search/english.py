@@ -52,6 +52,6 @@ def is_common(word: bytes) -> bool:
 
 
 @functools.cache
-def base_forms() -> dict[str, str]:
-    families = map(str.split, f"{_IRREGULAR}, {_SHORTENED}".split(","))
+def base_forms() -> dict[bytes, bytes]:
+    families = map(bytes.split, f"{_IRREGULAR}, {_SHORTENED}".encode().split(b","))
     return {form: base for base, *forms in families for form in forms}

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from . import terms, weights
+from . import weights
+from .haystack import Haystack, Indexes
 
 Scores = NDArray[np.float32]
-Indexes = NDArray[np.intp]
 
 _DEFINITION = re.compile(
     rb"\n[ \t]*+(?=[acdefipst])(?:(?:export|default|pub|public|private|static|async) )*+"
@@ -29,7 +29,7 @@ class Sought:
     """Its rarity, times its weight in the query."""
     literal: bool = False
 
-    def offsets(self, haystack: terms.Haystack) -> list[int]:
+    def offsets(self, haystack: Haystack) -> Indexes:
         return haystack.literal_offsets(self.text) if self.literal else haystack.offsets(self.text)
 
 
@@ -37,18 +37,18 @@ class Tally:
     """How often each line of folded text, which ends with a newline, holds each term."""
 
     def __init__(self, folded: bytes, sought: Sequence[Sought]) -> None:
-        data, haystack = np.frombuffer(folded, np.uint8), terms.Haystack(folded)
-        self.ends = np.flatnonzero(data == ord("\n"))
+        self.folded, self.sought = folded, sought
+        haystack = Haystack(folded)
+        self.ends = np.flatnonzero(np.frombuffer(folded, np.uint8) == ord("\n"))
         self.starts = np.concatenate(([0], self.ends[:-1] + 1))
         self.worth = np.array([item.worth for item in sought], np.float32)
         found = [item.offsets(haystack) for item in sought]
-        self.offsets = np.array([at for offsets in found for at in offsets], np.intp)
-        self.lines = np.searchsorted(self.ends, self.offsets)
-        columns = np.repeat(np.arange(len(sought)), list(map(len, found)))
-        cells = np.bincount(
-            self.lines * len(sought) + columns, minlength=len(self.ends) * len(sought)
-        )
-        self.counts = cells.astype(np.float32).reshape(len(self.ends), len(sought))
+        self.offsets = np.concatenate([np.empty(0, np.intp), *found])
+        self.lines = self.ends.searchsorted(self.offsets)
+        rows = np.repeat(np.arange(len(sought)), list(map(len, found)))
+        self.counts = np.zeros((len(sought), len(self.ends)), np.float32)
+        """A row for each term: numpy is slow along short rows."""
+        np.add.at(self.counts.ravel(), rows * len(self.ends) + self.lines, np.float32(1))
 
 
 @dataclass(frozen=True)
@@ -62,30 +62,31 @@ class Scored:
     """Whether lines that lack a term were held back, because others have them all."""
 
 
-def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought], demanding: bool) -> Scored:
+def score(tally: Tally, run_starts: Indexes, demanding: bool) -> Scored:
     """`run_starts` are the lines that do not follow on from the line before them."""
-    tally = Tally(folded, sought)
-    starts, ends = tally.starts, tally.ends
+    sought, starts, ends = tally.sought, tally.starts, tally.ends
     matches = np.zeros(len(ends), np.bool_)
     matches[tally.lines] = True
     lines = np.flatnonzero(_widened(matches) & (ends > starts))
     if not len(lines):
         return Scored(lines, np.empty(0, np.float32), matches[lines], demanding)
 
-    defined = np.searchsorted(starts, [m.start() for m in _DEFINITION.finditer(b"\n" + folded)])
+    defined = starts.searchsorted([m.start() for m in _DEFINITION.finditer(b"\n" + tally.folded)])
     edges = np.sort(np.concatenate((run_starts, defined, [len(ends)])))
-    block = np.searchsorted(edges, lines, "right")
+    block = edges.searchsorted(lines, "right")
+    opens, closes = edges[block - 1], edges[block]
     counts = tally.counts
-    counts[defined] *= weights.DEFINED_NAME
-    running = np.concatenate((np.zeros_like(counts[:1]), counts.cumsum(axis=0)))
+    counts[:, defined] *= weights.DEFINED_NAME
+    running = np.zeros((len(sought), len(ends) + 1), np.float32)
+    counts.cumsum(axis=1, out=running[:, 1:])
 
     def bm25(first: Indexes, after: Indexes) -> Scores:
-        first, after = np.maximum(first, edges[block - 1]), np.minimum(after, edges[block])
-        held = running.take(after, axis=0) - running.take(first, axis=0)
+        first, after = np.maximum(first, opens), np.minimum(after, closes)
+        held = running.take(after, axis=1) - running.take(first, axis=1)
         size = (ends[after - 1] - starts[first]).astype(np.float32)
         relative = np.minimum(size / size.mean(), weights.LONGEST_COUNTED)
         damping = weights.SATURATION * (1 + weights.LENGTH_EFFECT * (relative - 1))
-        return (held / (held + damping[:, None])) @ tally.worth
+        return tally.worth @ (held / (held + damping))
 
     scores = bm25(lines, lines + 1)
     scores += weights.BESIDE * bm25(lines - weights.BESIDE_LINES, lines + weights.BESIDE_LINES + 1)
@@ -93,11 +94,10 @@ def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought], demandin
     scores += weights.PASSAGE * bm25(
         passage, np.searchsorted(starts, ends[lines] + weights.PASSAGE_BYTES)
     )
-    lengths = ends[lines] - starts[lines]
+    lengths = (ends[lines] - starts[lines]).astype(np.float32)
     scores *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
-    scores[np.searchsorted(lines, _labelled(folded, tally))] *= weights.LABELLED
-    whole = np.zeros(len(ends), np.bool_)
-    whole[tally.lines] = counts[tally.lines].all(axis=1)
+    scores[np.searchsorted(lines, _labelled(tally))] *= weights.LABELLED
+    whole = counts.all(axis=0)
     scores[whole[lines]] *= weights.EVERY_TERM
     enough = 1 if any(item.literal for item in sought) else weights.ENOUGH_WITH_EVERY_TERM
     if demanding := demanding or bool(whole.sum() >= enough):
@@ -108,15 +108,18 @@ def score(folded: bytes, run_starts: Indexes, sought: Sequence[Sought], demandin
 
 def _widened(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The marked lines, and those beside them."""
-    reach = weights.BESIDE_LINES
-    return np.convolve(marked, np.ones(2 * reach + 1, bool))[reach:-reach]
+    widened = marked.copy()
+    for step in range(1, weights.BESIDE_LINES + 1):
+        widened[step:] |= marked[:-step]
+        widened[:-step] |= marked[step:]
+    return widened
 
 
-def _labelled(folded: bytes, tally: Tally) -> list[int]:
+def _labelled(tally: Tally) -> list[int]:
     """The lines that open with a word of the query and a colon: a speaker, a level or a key."""
     opens = tally.offsets == tally.starts[tally.lines]
     return [
         line
         for line, at in zip(tally.lines[opens].tolist(), tally.offsets[opens].tolist(), strict=True)
-        if b": " in folded[at : at + _LONGEST_LABEL].partition(b"\n")[0]
+        if b": " in tally.folded[at : at + _LONGEST_LABEL].partition(b"\n")[0]
     ]

@@ -14,6 +14,7 @@ from .. import progress
 from ..limits import MEGABYTE
 from ..store import Store
 from . import sequence, shelf, terms, volume
+from .haystack import Haystack, Indexes
 from .terms import SLOTS
 
 Integers = NDArray[np.int64]
@@ -38,13 +39,12 @@ class _Batch:
 
     def __init__(self, folded: dict[int, bytes]) -> None:
         self.pages = np.array(list(folded), np.int64)
-        self.haystack = terms.Haystack(b"\n".join(folded.values()))
+        self.haystack = Haystack(b"\n".join(folded.values()))
         self._starts = np.cumsum([0] + [len(text) + 1 for text in folded.values()])
         self._widths = np.array([terms.slot_bytes(text) for text in folded.values()])
 
-    def entries(self, offsets: list[int]) -> Integers:
+    def entries(self, places: Indexes) -> Integers:
         """The places in the haystack, as the index would have them."""
-        places = np.array(offsets, np.int64)
         owners = np.searchsorted(self._starts, places, "right") - 1
         slots = np.zeros(len(self.pages), np.int64)
         np.bitwise_or.at(

@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..pages import Page
 from ..store import File, Store
 from ..text import split_lines
 from . import choosing, lines, question, sequence, shelf, spelling, terms, weights
+from .haystack import may_share_a_line
 from .meaning import switch
 from .postings import Corpus, Postings
 
@@ -35,10 +36,10 @@ class Run:
         return split_lines(self.text)
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     run: Run
-    index: int
+    at: int
+    """Its index among the run's lines."""
     matches: bool
     """False for a line that is worth showing only for what is beside it."""
     good: bool
@@ -87,23 +88,27 @@ class Ranking:
         floor, demanding = 0.0, False
         for placed in itertools.islice(self._rounds(), weights.MOST_ROUNDS):
             runs = _runs(placed)
-            folded = [terms.fold(run.text.removesuffix("\n") + "\n") for run in runs]
-            starts = np.cumsum([0] + [text.count(b"\n") for text in folded[:-1]])
-            scored = lines.score(b"".join(folded), starts, self.sought, demanding)
+            parts = [terms.fold(run.text.removesuffix("\n") + "\n") for run in runs]
+            tally = lines.Tally(b"".join(parts), self.sought)
+            starts = tally.ends.searchsorted(np.cumsum([0, *map(len, parts[:-1])]))
+            scored = lines.score(tally, starts, demanding)
             demanding = scored.demanding
             floor = max(floor, float(scored.scores.max(initial=0)) * weights.FLOOR)
             good, columns = scored.scores > floor, dict[int, int]()
             if self._fusion:
-                fused = self._fusion.fuse(scored, good, b"".join(folded), _page_starts(placed))
+                fused = self._fusion.fuse(scored, good, tally.folded, _page_starts(placed))
                 scored, good, columns = fused.scored, fused.good, fused.columns
-            owners = np.searchsorted(starts, scored.lines, "right") - 1
-            rows = np.stack(
-                (scored.lines, owners, scored.lines - starts[owners], scored.matches, good), 1
+            kept = scored.matches | good
+            found = scored.lines[kept]
+            owners = starts.searchsorted(found, "right") - 1
+            yield from map(
+                Hit,
+                map(runs.__getitem__, owners.tolist()),
+                (found - starts[owners]).tolist(),
+                scored.matches[kept].tolist(),
+                good[kept].tolist(),
+                map(columns.get, found.tolist()),
             )
-            for row in rows:  # converted one by one, since few are consumed
-                line, owner, index, matches, is_good = map(int, row.tolist())
-                if matches or is_good:
-                    yield Hit(runs[owner], index, bool(matches), bool(is_good), columns.get(line))
             if not good.any():
                 return
 
@@ -119,7 +124,7 @@ class Ranking:
         wanted = [item.text for item in sorted(self.sought, key=lambda item: -item.worth)]
         for at in range(0, len(pages), _PAGES_FETCHED_AT_ONCE):
             bodies = sequence.bodies(self._store, pages[at : at + _PAGES_FETCHED_AT_ONCE])
-            yield from (page for page, body in bodies if terms.may_share_a_line(body, wanted))
+            yield from (page for page, body in bodies if may_share_a_line(body, wanted))
 
     def _meaning(self, query: str, files: Sequence[File] | None) -> "Fusion | None":
         if not switch.stamp(self._store.workspace.home):

@@ -1,5 +1,6 @@
 """The store as search sees it: text pages in the order they were first written."""
 
+import functools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -67,6 +68,7 @@ def placed(
     A page that several files share is given once, in the latest of them.
     """
     places: dict[int, tuple[File, int]] = {}
+    file_of = functools.cache(File)
     for batch, marks in _batches(pages):
         for page, start, *columns in store.database.run(
             f"SELECT page, start, {FILE_COLUMNS} FROM links JOIN files ON files.id = file"
@@ -74,7 +76,7 @@ def placed(
             *batch,
         ):
             if page not in places:
-                file = File(*columns)
+                file = file_of(*columns)
                 if file.newest if files is None else file.id in files:
                     places[page] = (file, start)
     return [

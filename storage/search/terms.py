@@ -8,7 +8,6 @@ import functools
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
 
 import Stemmer
 
@@ -37,9 +36,11 @@ _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\dA-Z_]+|[A-Z]|\d+")
 _HASH = re.compile(rf"(?=.*\d)(?=.*[a-f])[0-9a-f]{{{_SHORT_HASH},}}")
 _AFTER_AN_ESCAPE = re.compile(rb"\\(?:[nrt]|u00[0-7][0-9a-fA-F])([^\\]+)")
 _STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-_WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\\" else 32 for c in range(256))
+WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\\" else 32 for c in range(256))
+"""Translates all that is no part of a word to a space."""
 
-_SPACE = ord(" ")
+# `in` finds a number in bytes several times sooner than it finds bytes.
+_BAR, _BACKSLASH = b"_\\"
 
 _stemming = threading.Lock()  # a stemmer has state
 
@@ -65,13 +66,15 @@ def _fold_character(character: str) -> str:
 
 
 def words(folded: bytes) -> list[bytes]:
-    return folded.translate(_WORD_BYTES).replace(b"\\", b" ").split()
+    return folded.translate(WORD_BYTES).replace(b"\\", b" ").split()
 
 
 @functools.lru_cache(maxsize=1 << 17)
 def terms_of(word: bytes) -> tuple[bytes, ...]:
     """The word whole, then its parts: `parseURL_v2` is also `parseurl`, `parse`, `url` and `v2`."""
-    if b"\\" in word:
+    if word.isalpha() and (word.islower() or word.istitle()) and len(word) <= _LONGEST_WORD:
+        return (_stem(word.lower()),)
+    if _BACKSLASH in word:
         # `a\nbar` holds `bar` in a JSON string, and `nbar` in a Windows path.
         pieces = [*word.split(b"\\"), *_AFTER_AN_ESCAPE.findall(word)]
         return tuple(dict.fromkeys(term for piece in pieces for term in terms_of(piece)))
@@ -84,19 +87,28 @@ def terms_of(word: bytes) -> tuple[bytes, ...]:
         pieces = (term for piece in word.split(b"_") for term in terms_of(piece))
         return tuple(dict.fromkeys((text.lower().encode(), *pieces)))
     elif text.isalpha() and (text.islower() or text.istitle()):
-        return (_stem(text.lower()).encode(),)
+        return (_stem(text.lower().encode()),)
     elif _HASH.fullmatch(text.lower()):
         found = [text.lower(), text[:_SHORT_HASH].lower()]
     else:
         parts = [part for part in _PART.findall(text) if len(part) > 1 and part != text]
         parts = parts if len(parts) <= _MOST_PARTS else []
         inner = (term for part in parts for term in terms_of(part.lower().encode()))
-        return tuple(dict.fromkeys((_stem(text.lower()).encode(), *inner)))
+        return tuple(dict.fromkeys((_stem(text.lower().encode()), *inner)))
     return tuple(dict.fromkeys(term.encode() for term in found))
 
 
-def _stem(word: str) -> str:
-    if not (word.isascii() and word.isalpha()):
+def having(term: bytes, words: set[bytes]) -> set[bytes]:
+    """The words that have the term. Of a `long_name`, only the likely part is analysed."""
+    names = {w for w in words if _BAR in w and len(w) <= _LONGEST_WORD and _BAR not in term}
+    parts = set(b"_".join(names).split(b"_"))
+    likely = {part for needle in needles(term) for part in parts if part.lower().find(needle) >= 0}
+    found = {word for word in likely | (words - names) if term in terms_of(word)}
+    return (found & words) | {name for name in names if not found.isdisjoint(name.split(b"_"))}
+
+
+def _stem(word: bytes) -> bytes:
+    if not word.isalpha():  # only ASCII is
         return word
     with _stemming:
         return _stemmer().stemWord(english.base_forms().get(word, word))
@@ -117,7 +129,7 @@ def slot_bytes(folded: bytes) -> int:
 
 def slots_by_term(folded: bytes) -> dict[bytes, int]:
     """For each term of a page, a bit for each slot in which a word that has it starts."""
-    spaced, width = folded.translate(_WORD_BYTES) + b" ", slot_bytes(folded)
+    spaced, width = folded.translate(WORD_BYTES) + b" ", slot_bytes(folded)
     by_word: dict[bytes, int] = {}
     start = 0
     for slot in range(len(folded) // width + 1):
@@ -135,60 +147,19 @@ def slots_by_term(folded: bytes) -> dict[bytes, int]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _needles(term: bytes) -> tuple[bytes, ...]:
+def needles(term: bytes) -> tuple[bytes, ...]:
     """Every word that has this term contains one of these."""
     # A stem may end in letters that its words lack: hope (hoping), happi (happy), abl (ability).
     start = re.sub(rb"(?<=..)(?:bl|ie|[ei])$", b"", term) if term.isalpha() else term
     if term.endswith(b"bl") and len(start) < len(term):
         start += b"b"
-    forms = _irregular_forms().get(term, ())
-    return (start, *(form for form in forms if start not in form))
+    forms = dict.fromkeys((start, *_irregular_forms().get(term, ())))
+    return tuple(form for form in forms if sum(other in form for other in forms) == 1)
 
 
 @functools.cache
 def _irregular_forms() -> dict[bytes, list[bytes]]:
     forms: dict[bytes, list[bytes]] = {}
     for form in english.base_forms():
-        forms.setdefault(_stem(form).encode(), []).append(form.encode())
+        forms.setdefault(_stem(form), []).append(form)
     return forms
-
-
-def may_share_a_line(body: bytes, wanted: Sequence[bytes]) -> bool:
-    """A quick look at a page as it is stored, for a line that has every term."""
-    lines = body.lower().split(b"\n")
-    for term in wanted:
-        lines = [line for needle in _needles(term) for line in lines if needle in line]
-    return bool(lines)
-
-
-class Haystack:
-    """Folded text in which terms are found without cutting all of it into words."""
-
-    def __init__(self, folded: bytes) -> None:
-        self.lower = folded.lower()
-        self._spaced = folded.translate(_WORD_BYTES) + b" "
-
-    def offsets(self, term: bytes) -> list[int]:
-        """Where each word that has the term starts."""
-        found: list[int] = []
-        find, spaced, sure = self.lower.find, self._spaced, is_unspaced(term)
-        before, after = spaced.rfind, spaced.find
-        for needle in _needles(term):
-            at = find(needle)
-            while at >= 0:
-                start, end = before(_SPACE, 0, at) + 1, after(_SPACE, at)
-                if sure or term in terms_of(spaced[start:end]):
-                    found.append(start)
-                at = find(needle, end)
-        return found
-
-    def literal_offsets(self, literal: bytes) -> list[int]:
-        return [match.start() for match in re.finditer(re.escape(literal), self.lower)]
-
-    def terms_starting(self, start: bytes) -> set[bytes]:
-        spaced = self._spaced
-        near = {
-            spaced[spaced.rfind(b" ", 0, at) + 1 : spaced.find(b" ", at)]
-            for at in self.literal_offsets(start)
-        }
-        return {term for word in near for term in terms_of(word) if term.startswith(start)}

@@ -54,9 +54,10 @@ def _bare(result: Result) -> Result:
 
 def _results(hits: Iterator[tuple[Hit, Place]], ranking: Ranking, room: int) -> Iterator[Result]:
     for rank, (hit, place) in enumerate(hits, 1):
-        context = [*place.rows, *place.after] if room > 2 * _LEAST_LINE_TOKENS else []
         run = hit.run
-        number, line = run.first_line + hit.index, run.lines[hit.index]
+        number, line = run.first_line + hit.at, run.lines[hit.at]
+        around = (*place.rows, *place.after) if room > 2 * _LEAST_LINE_TOKENS else ()
+        context = [row for row in around if row.number != number]
         allowed = max(
             int(room * _BEST_LINE_SHARE / rank**_FALL), min(_LEAST_LINE_TOKENS, room // 3)
         )

@@ -1,8 +1,9 @@
 """Where a found line is: its function, heading, date, page, table header or JSON path."""
 
+import functools
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...storage.limits import MEGABYTE
@@ -34,50 +35,74 @@ class Place(NamedTuple):
     in_table: bool = False
 
 
+class _Window:
+    """Lines of a file, among which places are looked up. Hits come in clusters, so it remembers."""
+
+    def __init__(self, path: str, first_line: int, lines: list[str]) -> None:
+        self.first_line, self.lines = first_line, lines
+        self.surroundings = surroundings.Surroundings(path, lines)
+        self._functions: dict[int, Place] = {}
+
+    def place(self, index: int, above: list[int]) -> Place:
+        lines = self.lines
+        if landmarks.is_definition(lines[index]):
+            return self._function(index, above)
+        if above and (above[-1] in self._functions or landmarks.is_definition(lines[above[-1]])):
+            if above[-1] not in self._functions:
+                self._functions[above[-1]] = self._function(above[-1], above)
+            return self._functions[above[-1]]
+        cause = cause_of(lines, index)
+        return Place(self._rows(above), after=self._rows([cause] if cause else []))
+
+    def _function(self, index: int, above: list[int]) -> Place:
+        opening: list[int] = []
+        for n, line in enumerate(self.lines[index + 1 : index + 1 + _OPENING_LINES], index + 1):
+            if line[:1].strip():
+                break
+            if line.strip():
+                opening.append(n)
+        return Place(self._rows(above), self.first_line + index, self._rows(opening))
+
+    def _rows(self, indexes: list[int]) -> list[Row]:
+        first, lines = self.first_line, self.lines
+        return [layout.stretch(first + n, lines[n], 0, _CONTEXT_WIDTH) for n in indexes]
+
+
 class Places:
     """Remembers what it has looked up, for one reply."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._headers: dict[int, list[Row]] = {}
-        self._longer: dict[Run, list[str]] = {}
+        self._windows: dict[Run, _Window] = {}
+        self._longer: dict[Run, _Window] = {}
 
     def of(self, run: Run, index: int) -> Place:
-        if _is_among_rows(run.lines, index) and (header := self._header(run.file)):
+        path, lines = run.file.path, run.lines
+        if _is_among_rows(lines, index) and (header := self._header(run.file)):
             return Place(header, in_table=True)
-        path, lines, first = run.file.path, run.lines, run.first_line
-        found = surroundings.surroundings(path, lines, index)
-        if first > 1 and _may_start_earlier(path, lines[index], [lines[n] for n in found]):
-            lines = self._with_page_before(run)
-            added = len(lines) - len(run.lines)
-            first, index = first - added, index + added
-            found = surroundings.surroundings(path, lines, index)
+        if not (window := self._windows.get(run)):
+            window = self._windows[run] = _Window(path, run.first_line, lines)
+        # An indented line is first of all in a function, even if that starts on the page before.
+        is_cut_off = run.first_line > 1 and lines[index][:1].isspace()
+        if not is_cut_off or window.surroundings.definitions(index):
+            above = window.surroundings.of(index)
+            if run.first_line == 1 or not _may_start_earlier(path, lines, index, above):
+                return window.place(index, above)
+        window = self._with_page_before(run)
+        index += run.first_line - window.first_line
+        return window.place(index, window.surroundings.of(index))
 
-        def rows(indexes: Iterable[int]) -> list[Row]:
-            return [layout.stretch(first + n, lines[n], 0, _CONTEXT_WIDTH) for n in indexes]
-
-        inner = next((n for n in (index, *found[-1:]) if landmarks.is_definition(lines[n])), None)
-        if inner is None:
-            cause = cause_of(lines, index)
-            return Place(rows(found), after=rows([cause] if cause else []))
-        opening = range(inner + 1, min(inner + 1 + _OPENING_LINES, len(lines)))
-        indented = itertools.takewhile(lambda n: not lines[n][:1].strip(), opening)
-        return Place(
-            rows(found), first + inner, rows(n for n in indented if n != index and lines[n].strip())
-        )
-
-    def _with_page_before(self, run: Run) -> list[str]:
+    def _with_page_before(self, run: Run) -> _Window:
         if run not in self._longer:
-            page = next(self._store.pages(run.file, run.first_line - 1))
-            self._longer[run] = split_lines(page.text) + run.lines
+            page = self._store.page_at(run.file, run.first_line - 1)
+            lines = split_lines(page.text) + run.lines
+            self._longer[run] = _Window(run.file.path, page.first_line, lines)
         return self._longer[run]
 
     def _header(self, file: File) -> list[Row]:
         if file.id not in self._headers:
-            lines = split_lines(next(self._store.pages(file)).text)
-            n = surroundings.header_index(file.path, lines)
-            rows = [] if n is None else [layout.stretch(n + 1, lines[n], 0, _HEADER_WIDTH)]
-            self._headers[file.id] = rows
+            self._headers[file.id] = _header_of(file.path, self._store.page_at(file, 1).body)
         return self._headers[file.id]
 
     def add_json_paths(self, results: Sequence[Result]) -> bool:
@@ -88,7 +113,7 @@ class Places:
                 inside.setdefault(result.file, []).append(result)
         noted = False
         for file, found in inside.items():
-            if next(self._store.pages(file)).body.lstrip()[:1] not in (b"{", b"["):
+            if self._store.page_at(file, 1).body.lstrip()[:1] not in (b"{", b"["):
                 continue
             text = self._store.text(file)
             starts = [0, *itertools.accumulate(len(line) + 1 for line in split_lines(text))]
@@ -100,22 +125,27 @@ class Places:
         return noted
 
 
-def _may_start_earlier(path: str, line: str, found: Sequence[str]) -> bool:
-    suffix = landmarks.suffix(path)
-    if suffix in ("pdf", "docx"):
-        return not any(map(MARKER.match, found))
-    if found or line[:1].isspace():
-        return not found
-    return suffix not in landmarks.SOURCE_SUFFIXES and not landmarks.is_definition(line)
+@functools.lru_cache(maxsize=32)
+def _header_of(path: str, first_page: bytes) -> list[Row]:
+    lines = split_lines(first_page.decode())
+    n = surroundings.header_index(path, lines)
+    return [] if n is None else [layout.stretch(n + 1, lines[n], 0, _HEADER_WIDTH)]
+
+
+def _may_start_earlier(path: str, lines: Sequence[str], index: int, above: list[int]) -> bool:
+    if path.endswith((".pdf", ".docx")):
+        return not any(MARKER.match(lines[n]) for n in above)
+    if above or landmarks.suffix(path) in landmarks.SOURCE_SUFFIXES:
+        return False
+    return not landmarks.is_definition(lines[index])
 
 
 def _is_among_rows(lines: Sequence[str], index: int) -> bool:
     """Cheap, so that most files are never examined for a header."""
-    line, other = lines[index], lines[index - 1]
-    marks, others = (len(_DELIMITER.findall(text, 0, _HEADER_WIDTH)) for text in (line, other))
-    return 0 < marks <= 2 * others and (
-        '"' in line or line.count(" ", 0, _HEADER_WIDTH) < 4 * marks
-    )
+    line = lines[index][:_HEADER_WIDTH]
+    marks = len(_DELIMITER.findall(line))
+    is_dense = marks > 0 and ('"' in lines[index] or line.count(" ") < 4 * marks)
+    return is_dense and marks <= 2 * len(_DELIMITER.findall(lines[index - 1], 0, _HEADER_WIDTH))
 
 
 def _may_be_inside_json(result: Result) -> bool:

@@ -22,7 +22,7 @@ class Repeats:
 
     def absorb(self, hit: Hit) -> bool:
         """Notes the hit, and returns whether an earlier one already stands for it."""
-        run, index = hit.run, hit.index
+        run, index = hit.run, hit.at
         key, number = self._key(hit), run.first_line + index
         if key in self._lines and (run, key) not in self._in_log:
             near = run.lines[max(0, index - _JUDGED_LINES) : index + _JUDGED_LINES + 1]
@@ -41,8 +41,8 @@ class Repeats:
         return sorted(self._lines.get(self._keys.get((file_id, number)), []))
 
     def _key(self, hit: Hit) -> Hashable:
-        lines, line = hit.run.lines, hit.run.lines[hit.index]
-        cause = cause_of(lines, hit.index)
+        lines, line = hit.run.lines, hit.run.lines[hit.at]
+        cause = cause_of(lines, hit.at)
         numbers = frozenset(
             n for n in self._numbers if re.search(rf"(?i)(?<!\d){re.escape(n)}(?!\d)", line)
         )

@@ -30,13 +30,13 @@ class Selection:
             if not hit.matches:
                 yield hit, Place()
                 continue
-            place = self._places.of(hit.run, hit.index)
+            place = self._places.of(hit.run, hit.at)
             is_repeat = not (in_log or place.function) and self.repeats.absorb(hit)
             if not is_repeat and self._admit(hit, place):
                 yield hit, place
 
     def _is_neighbour(self, hit: Hit) -> bool:
-        return any((hit.run, hit.index + n) in self._with_neighbours for n in _BESIDE)
+        return any((hit.run, hit.at + n) in self._with_neighbours for n in _BESIDE)
 
     def _admit(self, hit: Hit, place: Place) -> bool:
         if place.function:
@@ -45,5 +45,5 @@ class Selection:
             if self._functions.setdefault(key, len(self._functions)) >= _FUNCTIONS_IN_FULL:
                 return is_new
         if not place.in_table:
-            self._with_neighbours.add((hit.run, hit.index))
+            self._with_neighbours.add((hit.run, hit.at))
         return True

@@ -1,7 +1,7 @@
 """What a line needs around it to be understood: its function, heading, page, header or path."""
 
-from .enclosing import surroundings
+from .enclosing import Surroundings
 from .json_places import json_paths
 from .tables import header_index, is_table
 
-__all__ = ["header_index", "is_table", "json_paths", "surroundings"]
+__all__ = ["Surroundings", "header_index", "is_table", "json_paths"]

@@ -1,6 +1,5 @@
 """The earlier lines that say where a line is."""
 
-import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, islice
@@ -11,6 +10,9 @@ from .landmarks import DATE, FENCE, HEADING
 
 _DEFINITIONS = 2  # a method and its class
 _DEEPEST_INDENT = 80
+# Not a comment, a label or the rest of a signature, whose indent says nothing of the block.
+_CODE = re.compile(r"[ \t]*+(?=[^\s)\]{#/*])(?!(?:public|private|protected|out|done|fail|error):)")
+_YAML = ("yaml", "yml")
 _YAML_KEY = re.compile(r"[^:]*:\s*(?:[|>]-?\s*)?$|\s*- (?:name|id):")
 _TRANSCRIPT_HEADER = re.compile(r"## (?:system|user|assistant|thinking|call|result|host|notes)\b")
 # Without a name that says Markdown, `# text` is more often a comment than a heading.
@@ -26,27 +28,53 @@ _WORD = re.compile(r"\b(?!(?:am|pm|at|on|of)\b)[^\W\d]{2,}", re.IGNORECASE)
 _WORDS_BESIDE_A_DATE = 2
 
 
-def surroundings(name: str, lines: Sequence[str], index: int) -> list[int]:
-    """The indexes of the lines to show before `lines[index]`, in order.
+class Surroundings:
+    """Within any run of a file's lines. Hits come in clusters, so it remembers their blocks."""
 
-    `name` is the file's path. `lines` may be any run of its lines.
-    """
-    suffix = landmarks.suffix(name)
-    if name.startswith("/transcripts/"):
-        return _nearest(_TRANSCRIPT_HEADER.match, lines, index)
-    if suffix in landmarks.SOURCE_SUFFIXES:
-        return _definitions(landmarks.is_definition, lines, index)
-    if suffix in ("yaml", "yml"):
-        return _definitions(_YAML_KEY.match, lines, index)
-    if suffix in landmarks.MARKDOWN_SUFFIXES:
-        place = _heading(lines, index) or _section(lines, index)
-    else:
-        place = _definitions(landmarks.is_definition, lines, index)
-        if place or landmarks.is_definition(lines[index]):
-            return place
-        place = _section(lines, index)
-    # A page's marker is a section too, so without a place there is no page.
-    return sorted({*place, *_nearest(MARKER.match, lines, index)}) if place else []
+    def __init__(self, path: str, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self._suffix = landmarks.suffix(path)
+        self._is_transcript = path.startswith("/transcripts/")
+        self._defines = _YAML_KEY.match if self._suffix in _YAML else landmarks.is_definition
+        self._blocks: dict[int, list[int]] = {}
+
+    def of(self, index: int) -> list[int]:
+        """The indexes of the lines to show before `lines[index]`, in order."""
+        lines = self._lines
+        if self._is_transcript:
+            return _nearest(_TRANSCRIPT_HEADER.match, lines, index)
+        if self._suffix in landmarks.MARKDOWN_SUFFIXES:
+            place = _heading(lines, index) or _section(lines, index)
+        else:
+            place = self.definitions(index)
+            is_code = self._suffix in landmarks.SOURCE_SUFFIXES or self._suffix in _YAML
+            if place or is_code or landmarks.is_definition(lines[index]):
+                return place
+            place = _section(lines, index)
+        # A page's marker is a section too, so without a place there is no page.
+        return sorted({*place, *_nearest(MARKER.match, lines, index)}) if place else []
+
+    def definitions(self, index: int) -> list[int]:
+        """The function or class that a line is in, after the one that this is in."""
+        outer = _block_start(self._lines, index)
+        if outer is None:
+            return []
+        if outer not in self._blocks:
+            own = [outer] if self._defines(self._lines[outer]) else []
+            self._blocks[outer] = (self.definitions(outer) + own)[-_DEFINITIONS:]
+        return self._blocks[outer]
+
+
+def _block_start(lines: Sequence[str], index: int) -> int | None:
+    """The nearest line above that is indented less."""
+    margin = lines[index][: min(landmarks.indent(lines[index]), _DEEPEST_INDENT)]
+    for n in range(index - 1, -1, -1) if margin else ():
+        line = lines[n]
+        if line and not line.startswith(margin):
+            code = _CODE.match(line)
+            if code and code.end() < len(margin):
+                return n
+    return None
 
 
 def _upwards(matches: Callable[[str], object], lines: Sequence[str], start: int) -> Iterator[int]:
@@ -59,27 +87,6 @@ def _upwards(matches: Callable[[str], object], lines: Sequence[str], start: int)
 def _nearest(matches: Callable[[str], object], lines: Sequence[str], index: int) -> list[int]:
     found = next(_upwards(matches, lines, index), index)
     return [found] if found < index else []
-
-
-def _definitions(defines: Callable[[str], object], lines: Sequence[str], index: int) -> list[int]:
-    found: list[int] = []
-    while len(found) < _DEFINITIONS and (depth := landmarks.indent(lines[index])):
-        outer = _nearest(_shallower_than(min(depth, _DEEPEST_INDENT)).match, lines, index)
-        if not outer:
-            break
-        index = outer[0]
-        if defines(lines[index]):
-            found.insert(0, index)
-    return found
-
-
-@functools.cache
-def _shallower_than(depth: int) -> re.Pattern[str]:
-    """Not a comment, a label or the rest of a signature, whose indent says nothing of the block."""
-    return re.compile(
-        rf"[ \t]{{0,{depth - 1}}}+(?=[^\s)\]{{#/*])"
-        r"(?!(?:public|private|protected|out|done|fail|error):)"
-    )
 
 
 def _heading(lines: Sequence[str], index: int) -> list[int]:

@@ -7,7 +7,7 @@ import pytest
 
 from ctxfs.storage.errors import CtxfsError
 from ctxfs.summarizer.documents import read_document
-from ctxfs.summarizer.surroundings import surroundings
+from ctxfs.summarizer.surroundings import Surroundings
 
 pytest.importorskip("pypdfium2")
 docx = pytest.importorskip("docx")
@@ -70,7 +70,7 @@ def test_a_pdf_keeps_its_original_and_marks_pages_and_bookmarks():
 def test_a_hit_far_down_a_long_page_still_cites_it():
     lines = read_document(pdf(["Cover"], ["seven words fill this line of text"] * 190)).text
     run = lines.splitlines()[-115:]
-    assert [run[n] for n in surroundings("/a.pdf", run, 114)] == ["[page 2, continued]"]
+    assert [run[n] for n in Surroundings("/a.pdf", run).of(114)] == ["[page 2, continued]"]
 
 
 def test_a_word_file_keeps_headings_lists_and_tables_in_order():

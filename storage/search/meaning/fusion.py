@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from ...store import File, Store
 from .. import sequence, terms, weights
-from ..lines import Indexes, Scored, Scores
+from ..haystack import Indexes
+from ..lines import Scored, Scores
 from . import likeness, speakers
 from .likeness import Likeness
 

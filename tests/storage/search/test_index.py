@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ctxfs.storage import content, erasure
 from ctxfs.storage.search import english, indexer, sequence, shelf, terms
+from ctxfs.storage.search.haystack import Haystack
 from ctxfs.storage.search.postings import Corpus
 from ctxfs.storage.search.ranked import Ranking
 
@@ -42,7 +43,7 @@ def index(store):
 
 def found(store, query):
     hits = Ranking(store, query).hits()
-    return [(hit.run.file.path, hit.run.first_line + hit.index) for hit in hits]
+    return [(hit.run.file.path, hit.run.first_line + hit.at) for hit in hits]
 
 
 def volumes(store):
@@ -62,10 +63,13 @@ def test_the_index_and_the_scan_give_the_same_postings(store):
     assert all(pages for pages, _ in scanned[:-1])
 
 
-@given(st.text("abeilysgnAB_1é東 ", max_size=14) | st.sampled_from(sorted(english.base_forms())))
+@given(
+    st.text("abeilysgnAB_1é東 ", max_size=14)
+    | st.sampled_from(sorted(map(bytes.decode, english.base_forms())))
+)
 def test_a_scan_finds_every_term_that_the_index_would_hold(text):
     folded = terms.fold(text)
-    assert all(terms.Haystack(folded).offsets(term) for term in terms.slots_by_term(folded))
+    assert all(len(Haystack(folded).offsets(term)) for term in terms.slots_by_term(folded))
 
 
 def test_a_write_after_indexing_is_found_at_once(store):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxfs.summarizer.surroundings import (
+    Surroundings,
     header_index,
     is_table,
     json_paths,
-    surroundings,
 )
 
 
@@ -20,7 +20,7 @@ def json_path(text, offset):
 def around(name, text):
     lines = text.split("\n")
     hit = next(index for index, line in enumerate(lines) if "HIT" in line)
-    return [lines[index].strip() for index in surroundings(name, lines, hit)]
+    return [lines[index].strip() for index in Surroundings(name, lines).of(hit)]
 
 
 @pytest.mark.parametrize(
