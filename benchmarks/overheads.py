@@ -99,7 +99,8 @@ def _relayed(
         seconds, reply = server.call("fetch", result=result)
         if size > KB and server is not servers[0] and len(reply) >= len(text):
             raise FailedError("a proxy let a large result pass", server.process.args)
-        if size > KB:
+        if size > KB:  # what a proxy does after its reply must not slow the next one down
+            server.ask("tools/list")
             site.stop_indexer()
         return seconds
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, TypeGuard
 
-    from ..storage.workspace import Workspace
+    from ..storage.store import Store
 
     Json = dict[str, Any]
     StandIn = Callable[[str], str | None]
@@ -34,20 +34,16 @@ def is_list(value: object) -> TypeGuard[list[Any]]:
 
 
 def stand_in_for(
-    text: str, tool: str, arguments: object, workspace: Callable[[], Workspace], ending: str = ""
+    text: str, tool: str, arguments: object, open_store: Callable[[], Store], ending: str = ""
 ) -> str | None:
     """Stores a large text. None lets it pass. `ending` replaces the stand-in's last line."""
     if not policy.may_be_large(text):
         return None
-    from contextlib import closing
-
-    from ..storage.store import Store
     from .credentials import shows_credentials
 
     if shows_credentials(arguments):
         return None
-    with closing(Store(workspace())) as store:
-        found = policy.stand_in_for(store, text, tool, arguments if is_object(arguments) else {})
+    found = policy.stand_in_for(open_store(), text, tool, arguments if is_object(arguments) else {})
     return found.rpartition("\n")[0] + "\n" + ending if found and ending else found
 
 

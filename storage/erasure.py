@@ -19,7 +19,8 @@ def erase(store: Store, files: Sequence[File]) -> list[str]:
     database, doomed = store.database, sorted({file.path for file in files})
     holders = copies.holders(store, doomed)
     with store.writing():
-        database.run_many("DELETE FROM files WHERE path = ?", [(path,) for path in doomed])
+        for path in doomed:
+            database.run("DELETE FROM files WHERE path = ?", path)
         database.run(
             "DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM links WHERE page = pages.id)"
         )

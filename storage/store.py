@@ -6,6 +6,7 @@ version, and appending only adds lines.
 
 import codecs
 import dataclasses
+import itertools
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -92,8 +93,7 @@ class Store:
                 *columns,
             )
             for stream, data in streams.items():
-                if data:
-                    self._add_pages(file_id, stream, data, 1)
+                self._add_pages(file_id, stream, data, 1)
         return File(file_id, *columns)
 
     def append(self, file: File, lines: str, messages: bytes = b"") -> File:
@@ -242,25 +242,26 @@ class Store:
         return [digest for (digest,) in stored] == given
 
     def _add_pages(self, file_id: int, stream: Stream, data: bytes, start: int) -> None:
-        links: list[tuple[int, int, bytes, int]] = []
-
-        def new_pages() -> Iterator[tuple[int, bytes, bytes]]:
-            done = 0
-            for first, body in pages.cut(stream, data, start):
-                progress.report("Storing", done, len(data))
+        cut, done, kind = pages.cut(stream, data, start), 0, stream.value
+        while batch := list(itertools.islice(cut, _MOST_PAGES_AT_ONCE)):
+            progress.report("Storing", done, len(data))
+            new: list[object] = []
+            links: list[object] = []
+            for first, body in batch:
                 done += len(body)
-                digest = pages.digest(body)
-                links.append((file_id, first, digest, stream.value))
-                yield stream.value, digest, body
-
-        self.database.run_many(
-            "INSERT INTO pages (stream, hash, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-            new_pages(),
-        )
-        self.database.run_many(
-            "INSERT INTO links SELECT ?, stream, ?, id FROM pages WHERE hash = ? AND stream = ?",
-            links,
-        )
+                new += kind, (digest := pages.digest(body)), body
+                links += first, digest
+            self.database.run(
+                f"INSERT INTO pages (stream, hash, body) VALUES {_rows('?, ?, ?', len(batch))}"
+                " ON CONFLICT DO NOTHING",
+                *new,
+            )
+            self.database.run(
+                "INSERT INTO links SELECT ?, stream, column1, id"
+                f" FROM (VALUES {_rows('?, ?', len(batch))}) AS given"
+                " JOIN pages ON hash = column2 AND stream = ?",
+                *(file_id, *links, kind),
+            )
 
     def _extend(self, file_id: int, stream: Stream, data: bytes) -> None:
         """Appends to a stream. A short last page is replaced, so that small turns share pages."""
@@ -281,6 +282,10 @@ class Store:
             "DELETE FROM pages WHERE id = ? AND NOT EXISTS (SELECT 1 FROM links WHERE page = ?)",
             *(page, page),
         )
+
+
+def _rows(marks: str, count: int) -> str:
+    return ", ".join([f"({marks})"] * count)
 
 
 def _kept(original: bytes, text: bytes) -> bytes:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack, closing
+
 from .. import results
 from . import wording
 
@@ -11,7 +13,6 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ...storage.store import Store
-    from ...storage.workspace import Workspace
 
 # Under Codex's cut of added context (2,500 tokens) and Claude Code's (10,000 characters).
 SUMMARY_TOKENS = 1500
@@ -28,7 +29,10 @@ class Core:
     def stand_in(self, text: str, tool: str, arguments: object, *, cut: bool = False) -> str | None:
         """None lets the result pass. `cut` says that the host has dropped part of it."""
         ending = wording.CUT_BY_HOST if cut else ""
-        return results.stand_in_for(text, tool, arguments, self._resolved, ending)
+        with ExitStack() as opened:
+            return results.stand_in_for(
+                text, tool, arguments, lambda: opened.enter_context(self._store()), ending
+            )
 
     def record(self, session: str, transcript: str | None) -> None:
         from ...summarizer.transcripts import record_file
@@ -58,16 +62,10 @@ class Core:
             return summary
 
     def _store(self) -> AbstractContextManager[Store]:
-        from contextlib import closing
-
+        from ...storage import workspace
         from ...storage.store import Store
 
-        return closing(Store(self._resolved()))
-
-    def _resolved(self) -> Workspace:
-        from ...storage import workspace
-
-        return workspace.resolve(self._workspace, self._project, self._home)
+        return closing(Store(workspace.resolve(self._workspace, self._project, self._home)))
 
 
 def full_copy(path: str | None) -> str | None:

@@ -27,7 +27,7 @@ def main(argv: list[str]) -> int:
     place = Place(options.workspace, options.project, options.home, to_host.send)
     exchange = Exchange(place, to_host.send, offers_tools=options.tools)
     requests = Pump(sys.stdin.fileno(), exchange.from_host, to_server)
-    replies = Pump(server.output, exchange.from_server, to_host)
+    replies = Pump(server.output, exchange.from_server, to_host, afterwards=exchange.tidy)
     return server.attend(requests, replies, exchange.is_awaited)
 
 

@@ -6,11 +6,13 @@ line that causes a fault, goes on as the very bytes that came.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import threading
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...storage.limits import MEGABYTE
 from ...summarizer import policy
 from .. import results
 from ..faults import failing_open
@@ -21,6 +23,7 @@ from .lines import encode
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from ...storage.store import Store
     from ..results import Json
     from .place import Place
     from .reading import Reader
@@ -41,6 +44,7 @@ class Exchange:
         """The call behind each task, whose result comes in answer to a later request."""
         self._apps: set[str] = set()
         """Tools whose results a user interface reads, and so must get whole."""
+        self._opened = contextlib.ExitStack()
 
     def is_awaited(self) -> bool:
         return bool(self._awaited)
@@ -61,6 +65,11 @@ class Exchange:
             if request and is_object(result) and (new := self._rewritten(request, result, line)):
                 return encode({**message, "result": new})
         return line
+
+    def tidy(self) -> None:
+        """What the host need not wait for, once it has its result."""
+        with failing_open("wrap", self._place.home):
+            self._opened.close()
 
     def _keeps(self, message: Json) -> bool:
         """Takes note of the host's message. True if it is for the proxy itself."""
@@ -117,9 +126,16 @@ class Exchange:
         return None if tools == result["tools"] else {**result, "tools": tools}
 
     def _stand_in(self, call: Json, text: str) -> str | None:
-        workspace = functools.partial(self._place.resolved, shared=not self._offers_tools)
         ending = wording.THE_REST if self._offers_tools else ""
-        return results.stand_in_for(text, call["name"], call.get("arguments"), workspace, ending)
+        return results.stand_in_for(text, call["name"], call.get("arguments"), self._store, ending)
+
+    def _store(self) -> Store:
+        from ...storage.store import Store
+
+        store = Store(self._place.resolved(shared=not self._offers_tools))
+        self._opened.callback(store.close)
+        self._opened.enter_context(store.database.hurrying())
+        return store
 
     @functools.cached_property
     def _reader(self) -> Reader:
@@ -131,10 +147,20 @@ class Exchange:
 def _message(line: bytes) -> Json:
     """Empty for a line that is no single message, such as a server's banner."""
     try:
-        message = json.loads(line.decode())
+        message = _parsed(line)
     except (ValueError, RecursionError):
         return {}
     return message if is_object(message) else {}
+
+
+def _parsed(line: bytes) -> object:
+    """`json` first decodes the whole line, to four times its size if it holds one emoji."""
+    if len(line) > MEGABYTE:
+        import pydantic_core
+
+        with contextlib.suppress(ValueError):  # only `json` takes half an emoji, or deep nesting
+            return pydantic_core.from_json(line)
+    return json.loads(line.decode())
 
 
 def _id(message: Json, key: str = "id") -> object:

@@ -44,10 +44,12 @@ class Pump(threading.Thread):
         translate: Callable[[bytes], bytes],
         outlet: Outlet,
         longest: int = limits.FILE_BYTES,
+        afterwards: Callable[[], None] = lambda: None,
     ) -> None:
         super().__init__(daemon=True)
         self._source = open(source, "rb", _BUFFER, closefd=False)  # noqa: SIM115
         self._translate, self._outlet, self._longest = translate, outlet, longest
+        self._afterwards = afterwards
         self._is_busy = False
         self._moved = 0
 
@@ -58,6 +60,7 @@ class Pump(threading.Thread):
                 self._outlet.send_pieces(itertools.chain([line], self._rest_of_line()))
             else:
                 self._outlet.send(self._translate(line))
+                self._afterwards()
             self._moved += 1
             self._is_busy = False
 

@@ -4,7 +4,7 @@ SQL is written once, as SQLite takes it: `?` for values, keywords in capitals, t
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
@@ -24,8 +24,6 @@ class Database(Protocol):
 
     def run(self, sql: str, *values: object) -> list[Row]: ...
 
-    def run_many(self, sql: str, rows: Iterable[Row]) -> None: ...
-
     def run_cheaply(self, sql: str, *values: object) -> None:
         """A write for statistics: not flushed, and dropped rather than delay or fail a reply."""
 
@@ -40,6 +38,10 @@ class Database(Protocol):
 
         Because writers take turns, ids become visible in the order in which they were given out.
         """
+        ...
+
+    def hurrying(self) -> AbstractContextManager[None]:
+        """This thread's writes are as durable as ever, but tidying after them waits for the end."""
         ...
 
     def prepare(self) -> None:

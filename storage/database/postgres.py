@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 
 import psycopg
 
@@ -36,10 +36,6 @@ class Postgres:
     def run(self, sql: str, *values: object) -> list[Row]:
         with self._executed(self._translate(sql), _escaped(values)) as cursor:
             return [] if cursor.rownumber is None else [*cursor.fetchall()]
-
-    def run_many(self, sql: str, rows: Iterable[Row]) -> None:
-        with self.writing():
-            self._threads.writer.cursor().executemany(self._translate(sql), map(_escaped, rows))
 
     def run_cheaply(self, sql: str, *values: object) -> None:
         if self._writer():
@@ -77,6 +73,9 @@ class Postgres:
         finally:
             self._threads.writer = None
             self._turn.release()
+
+    def hurrying(self) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
 
     def prepare(self) -> None:
         self.run(f'CREATE SCHEMA IF NOT EXISTS "{self._schema}"')

@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from pathlib import Path
 
 from .. import limits
@@ -28,12 +28,6 @@ class Sqlite:
     def run(self, sql: str, *values: object) -> list[Row]:
         try:
             return self._connection().execute(sql, values).fetchall()
-        except (sqlite3.DatabaseError, OSError) as error:
-            raise self._explained(error) from error
-
-    def run_many(self, sql: str, rows: Iterable[Row]) -> None:
-        try:
-            self._connection().executemany(sql, rows)
         except (sqlite3.DatabaseError, OSError) as error:
             raise self._explained(error) from error
 
@@ -81,6 +75,17 @@ class Sqlite:
         finally:
             self._threads.writing = False
             connection.rollback()
+
+    @contextlib.contextmanager
+    def hurrying(self) -> Generator[None]:
+        """A write is safe once it is in the log. Copying it to the database takes as long again."""
+        [(usual,)] = self.run("PRAGMA wal_autocheckpoint")
+        self.run("PRAGMA wal_autocheckpoint = 0")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA wal_autocheckpoint = {usual}")
+            self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
     def prepare(self) -> None:
         if not self.has_table("store") and self.run("SELECT 1 FROM sqlite_master"):

@@ -10,6 +10,7 @@ from ..errors import StoreError
 from . import WAIT_SECONDS, wording
 
 _SMALLEST_PAGE = 512
+_UNWRITTEN_KILOBYTES = 16_000
 
 
 class Link:
@@ -24,6 +25,8 @@ class Link:
         self.connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
             f"PRAGMA journal_size_limit = {4 * limits.MEGABYTE};"
+            # Up to here, a write reaches the disk only at its commit, while its preview is made.
+            f"PRAGMA cache_spill = -{_UNWRITTEN_KILOBYTES};"
             # Some builds zero what is deleted. That needs room, which a full disk lacks.
             "PRAGMA secure_delete = FAST;"
         )

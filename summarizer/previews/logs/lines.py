@@ -4,7 +4,7 @@ import bisect
 import itertools
 from collections.abc import Iterator
 
-from ....storage.text import excerpt_of, undecorated
+from ....storage.text import excerpt_of, undecorated_utf8
 from ..excerpt import GAP
 from .patterns import scanner
 
@@ -35,10 +35,10 @@ class Lines:
         start = self._start(number)
         end = self._start(number + 1) if number < self.total else len(self._utf8)
         if end - start <= 2 * _REACH:
-            line = excerpt_of(self._utf8, start, end)
+            line = self._utf8[start:end]
         else:
-            line = GAP.join(excerpt_of(self._utf8, at, at + _REACH) for at in (start, end - _REACH))
-        return _plain(line).rstrip().rpartition("\r")[2]
+            line = GAP.encode().join(self._utf8[at : at + _REACH] for at in (start, end - _REACH))
+        return _last_drawn(_plain(line))
 
     def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
         """Each line in which the re2 pattern occurs, found without a step for each other line."""
@@ -58,7 +58,8 @@ class Lines:
         return any(scanner(pattern).search(self._block(index)) for index in sorted(near))
 
     def _block(self, index: int) -> bytes:
-        return _plain(excerpt_of(self._utf8, *self._blocks[index])).encode()
+        start, end = self._blocks[index]
+        return _plain(self._utf8[start:end])
 
     def _start(self, number: int) -> int:
         if number == 1:
@@ -72,16 +73,20 @@ class Lines:
         return self._starts[block][newlines] + newlines
 
 
-def _plain(text: str) -> str:
+def _plain(text: bytes) -> bytes:
     # Tools that make logs safe to print write the escape character out as ^[.
-    return undecorated(text.replace("^[[", "\x1b[") if "^" in text else text)
+    return undecorated_utf8(text.replace(b"^[[", b"\x1b[") if b"^" in text else text)
+
+
+def _last_drawn(line: bytes) -> str:
+    return excerpt_of(line, 0, len(line)).rstrip().rpartition("\r")[2]
 
 
 def _drawing(block: bytes, at: int, end: int) -> str:
     """The line of a match, or the part of it that was on screen when the match was."""
     start = block.rfind(b"\n", 0, at) + 1
     if end - start <= 2 * _REACH:
-        return block[start:end].decode().rstrip().rpartition("\r")[2]
+        return _last_drawn(block[start:end])
     start = block.rfind(b"\r", start, at + 1) + 1 or start
     first, last = max(start, at - _LEAD), min(end, at + _REACH)
     return GAP * (first > start) + excerpt_of(block, first, last) + GAP * (last < end)

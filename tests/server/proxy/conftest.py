@@ -21,6 +21,7 @@ class Wire:
         request = encode({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         assert self.exchange.from_host(request) == request
         reply = self.exchange.from_server(encode({"jsonrpc": "2.0", "id": 1, "result": result}))
+        self.exchange.tidy()
         return json.loads(reply)["result"]
 
     def call(self, result, tool="build", **arguments):
