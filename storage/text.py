@@ -14,13 +14,14 @@ from .errors import UnknownEncodingError
 
 # Terminal escapes: colour and cursor codes, titles and links, character set switches.
 _ESCAPE = re.compile(
-    rb"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0-9A-B]|[=>78M])"
+    r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0-9A-B]|[=>78M])"
 )
+_ESCAPE_IN_UTF8 = re.compile(_ESCAPE.pattern.encode())
 # What CI runners put before every line. GitHub and Azure write seven decimals; GitLab writes six
 # and a stream number. A service's own timestamps have neither shape, and stay.
-_RUNNER_TIME = re.compile(
-    rb"\n(?:\xef\xbb\xbf|)[0-9-]{10}+T[0-9:]{8}+\.[0-9]{6}+(?:[0-9]Z ?+|Z [0-9a-f]{2}[OE][ +])"
-)
+RUNNER_TIME = "(?:\ufeff|)[0-9-]{10}T[0-9:]{8}\\.[0-9]{6}(?:[0-9]Z ?|Z [0-9a-f]{2}[OE][ +])"
+"""For `re` and re2 alike."""
+_STAMPED = re.compile(f"\n{RUNNER_TIME}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DECODED_AT_ONCE = 1 << 16
@@ -60,19 +61,18 @@ def split_lines(text: str) -> list[str]:
 
 def undecorated(text: str) -> str:
     """One or many lines without terminal escapes, CI timestamps and the CR of a CRLF."""
-    if "\x1b" not in text and "Z" not in text and "\r" not in text:
-        return text
-    return undecorated_utf8(text.encode(errors="surrogatepass")).decode(errors="surrogatepass")
-
-
-def undecorated_utf8(text: bytes) -> bytes:
-    if b"\x1b" in text:
-        text = _ESCAPE.sub(b"", text)
-    if b"Z" in text:
-        text = _RUNNER_TIME.sub(b"\n", b"\n" + text)[1:]
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").removesuffix(b"\r")
+    if "\x1b" in text:
+        text = _ESCAPE.sub("", text)
+    if "Z" in text:
+        text = _STAMPED.sub("\n", "\n" + text)[1:]
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").removesuffix("\r")
     return text
+
+
+def uncoloured(utf8: bytes) -> bytes:
+    """Without terminal escapes. For text that is scanned, and never decoded whole."""
+    return _ESCAPE_IN_UTF8.sub(b"", utf8) if b"\x1b" in utf8 else utf8
 
 
 def printable(text: str) -> str:

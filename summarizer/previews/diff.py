@@ -36,11 +36,11 @@ class _File:
 def preview(text: str, name: str, budget: int) -> str | None:
     if not _START.match(sample.start(text).lstrip()):
         return None
-    lines = split_lines(undecorated(text))
+    lines = split_lines(plain := undecorated(text))
     files, end = _files(lines)
     if not files or len(lines) - end > _TRAILING_LINES:
         return None
-    commits = sum(line.startswith("commit ") for line in lines)
+    commits = f"\n{plain}".count("\ncommit ")
     added, removed = (sum(f.added for f in files.values()), sum(f.removed for f in files.values()))
     title = room.joined(
         wording.diff(commits, len(files), added, removed), _subject(lines) if commits < 2 else ""
@@ -100,9 +100,11 @@ def _path(lines: Sequence[str], index: int) -> str:
 def _count(lines: Sequence[str], index: int, old: int, new: int, file: _File) -> int:
     """Reads a hunk by its stated length, so that a removed `-- comment` is no header."""
     while index < len(lines) and (old > 0 or new > 0) and (mark := lines[index][:1]) in " +-\\":
-        file.added += mark == "+"
-        file.removed += mark == "-"
-        old -= mark in " -"
-        new -= mark in " +"
+        if mark == "+":
+            file.added, new = file.added + 1, new - 1
+        elif mark == "-":
+            file.removed, old = file.removed + 1, old - 1
+        elif mark != "\\":
+            old, new = old - 1, new - 1
         index += 1
     return index

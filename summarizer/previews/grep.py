@@ -61,8 +61,11 @@ def _is_grep(sampled: list[str]) -> bool:
 
 
 def _matches(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    heading = ""
+    heading, path, same_file = "", "", ()
     for number, line in enumerate(lines, 1):
+        if line.startswith(same_file):  # most lines, and far quicker to tell
+            yield number, path
+            continue
         start = line[: 2 * _PATH_WIDTH]
         if heading and (under := _UNDER_HEADING.match(start)):
             if under[1] == ":":
@@ -70,6 +73,7 @@ def _matches(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
         elif _CONTEXT.match(start):
             continue
         elif match := _MATCH.match(start) or _SPACED_MATCH.match(start):
-            yield number, match["path"]
+            yield number, (path := match["path"])
+            same_file = (f"{path}:",)
         elif _HEADING.match(start):
             heading = start

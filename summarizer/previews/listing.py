@@ -12,11 +12,12 @@ from . import ends, room, sample, wording
 _LONG = r"[-dlbcps][-rwxsStT]{9}\S? .*? (?:\d\d:\d\d(?::\d\d)?|\w{3} +\d\d? +\d{4}) (?P<long>.+)"
 _TREE = r"(?P<branches>(?:[│| ][ \xa0]{3})*+)[├└|`][─-]{2} (?P<leaf>[^@]+|@[^@]+)"
 _SIZE_OR_STATUS = r"(?:[\d.,]+[KMGT]?\t|[ MADRU?]{2} |[MAD]\t)?"
-_NAME = r"[\w.@~+\[\]()-]"
+_IN_A_NAME = r"\w.@~+\[\]()\-"
+_NAMES = rf"[{_IN_A_NAME}/\\]++"
 # A name may have spaces only in a path that is plainly one.
-_PATH = rf"(?:\.{{0,2}}/|[A-Z]:\\)(?:{_NAME}|[/\\]| (?=\w))++|(?=.*[/\\.])(?:{_NAME}|[/\\])++"
-_ENTRY = re.compile(rf"(?:{_LONG}|{_TREE}|{_SIZE_OR_STATUS}(?P<path>(?=.*[^\W\d])(?:{_PATH})):?)$")
-_BARE_NAME = re.compile(rf"{_NAME}+$")
+_PATH = rf"(?:\.{{0,2}}/|[A-Z]:\\)(?:{_NAMES}| (?=\w))++|(?=[^/\\.]*+[/\\.]){_NAMES}"
+_ENTRY = re.compile(rf"(?:{_LONG}|{_TREE}|{_SIZE_OR_STATUS}(?P<path>(?=[\W\d]*+\w)(?:{_PATH})):?)$")
+_BARE_NAME = re.compile(rf"[{_IN_A_NAME}]+$")
 _SHARE = 0.6  # folders and files such as `Makefile` are bare words, which prove nothing
 _SHARE_WITH_BARE = 0.9
 _FOLDERS, _TYPES, _DEEPEST = 20, 6, 6
@@ -35,7 +36,7 @@ def preview(text: str, name: str, budget: int) -> str | None:
         return None
     lines = split_lines(undecorated(text))
     paths = list(_paths(lines))
-    types = Counter(f".{ending}" for path in paths if (ending := suffix(path))[:1].isalpha())
+    types = _types(paths)
     root, folders = _folders(paths)
     common = [(one_line(ending, _PATH_WIDTH), n) for ending, n in types.most_common(_TYPES)]
     title = wording.listing(len(paths), one_line(root, _PATH_WIDTH), common, len(types))
@@ -57,16 +58,24 @@ def _paths(lines: Sequence[str]) -> Iterator[str]:
         elif not (entry := _ENTRY.match(line[:_LONGEST])):
             if _BARE_NAME.match(line):
                 yield folder + line
-        elif entry["leaf"]:
+        elif entry.lastgroup == "leaf":
             branch[len(entry["branches"]) // 4 :] = [entry["leaf"].partition(" -> ")[0].rstrip("/")]
             yield "/".join(branch)
         elif (path := (entry["long"] or entry["path"]).partition(" -> ")[0]) not in (".", ".."):
             yield folder + path.replace("\\", "/")
 
 
+def _types(paths: list[str]) -> Counter[str]:
+    types: Counter[str] = Counter()
+    for rest, count in Counter([path[path.rfind(".") :] for path in paths]).items():
+        if (ending := suffix(rest))[:1].isalpha():
+            types[f".{ending}"] += count
+    return types
+
+
 def _folders(paths: list[str]) -> tuple[str, Counter[str]]:
     """The folder that holds them all, and counts under it, deep enough to part the bulk."""
-    parents = Counter(path[: path.rfind("/") + 1] for path in paths)
+    parents = Counter([path[: path.rfind("/") + 1] for path in paths])
     # The listed folder is often an entry too, and its own parent is of no interest.
     folders = [f"{path}/" for path in paths] or [""]
     pairs = zip(min(folders).split("/")[:-1], max(folders).split("/")[:-1], strict=False)

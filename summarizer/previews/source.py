@@ -29,11 +29,8 @@ def preview(text: str, name: str, budget: int) -> str | None:
     if not _is_source(text, landmarks.suffix(name)):
         return None
     lines = outline.lines_of(text)
-    found = [
-        (number, line)
-        for number, line in enumerate(lines, 1)
-        if landmarks.is_definition(line) or _PROTOTYPE.match(line)
-    ]
+    named = {line for line in set(lines) if landmarks.is_definition(line) or _PROTOTYPE.match(line)}
+    found = [(number, line) for number, line in enumerate(lines, 1) if line in named]
     if len(found) * _ROOMY_ENTRY_TOKENS > budget:
         found = [(number, _without_parameters(line)) for number, line in found]
     entries = [outline.entry(number, landmarks.indent(line), line) for number, line in found]

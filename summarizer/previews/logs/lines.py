@@ -4,7 +4,7 @@ import bisect
 import itertools
 from collections.abc import Iterator
 
-from ....storage.text import excerpt_of, undecorated_utf8
+from ....storage.text import excerpt_of, uncoloured, undecorated
 from ..excerpt import GAP
 from .patterns import scanner
 
@@ -41,7 +41,10 @@ class Lines:
         return _last_drawn(_plain(line))
 
     def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
-        """Each line in which the re2 pattern occurs, found without a step for each other line."""
+        """Each line in which the re2 pattern occurs, found without a step for each other line.
+
+        A line may also come because the pattern occurs in its runner's timestamp.
+        """
         matches = scanner(pattern).finditer
         for index, number in enumerate(self._numbers):
             block = self._block(index)
@@ -75,11 +78,12 @@ class Lines:
 
 def _plain(text: bytes) -> bytes:
     # Tools that make logs safe to print write the escape character out as ^[.
-    return undecorated_utf8(text.replace(b"^[[", b"\x1b[") if b"^" in text else text)
+    text = uncoloured(text.replace(b"^[[", b"\x1b[") if b"^" in text else text)
+    return text.replace(b"\r\n", b"\n").removesuffix(b"\r") if b"\r" in text else text
 
 
 def _last_drawn(line: bytes) -> str:
-    return excerpt_of(line, 0, len(line)).rstrip().rpartition("\r")[2]
+    return undecorated(excerpt_of(line, 0, len(line))).rstrip().rpartition("\r")[2]
 
 
 def _drawing(block: bytes, at: int, end: int) -> str:
@@ -89,4 +93,4 @@ def _drawing(block: bytes, at: int, end: int) -> str:
         return _last_drawn(block[start:end])
     start = block.rfind(b"\r", start, at + 1) + 1 or start
     first, last = max(start, at - _LEAD), min(end, at + _REACH)
-    return GAP * (first > start) + excerpt_of(block, first, last) + GAP * (last < end)
+    return GAP * (first > start) + undecorated(excerpt_of(block, first, last)) + GAP * (last < end)

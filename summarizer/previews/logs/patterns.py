@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from ....storage.text import RUNNER_TIME
 
 if TYPE_CHECKING:
     import re2
@@ -14,9 +17,13 @@ _MEMORY = 64 << 20  # bytes; with less, re2 gives up its fast automaton for patt
 
 @functools.cache
 def scanner(pattern: str) -> re2._Regexp[bytes]:  # pyright: ignore[reportPrivateUsage]
-    """Matches at most once in each line of a block of bytes, or in each redrawing of a line."""
+    """Matches at most once in each line of a block of bytes, or in each redrawing of a line.
+
+    A runner's timestamps may be left in the block: removing them takes longer than the scan.
+    """
     import re2
 
+    pattern = re.sub(r"(?<![\[\\])\^", lambda _: f"^(?:{RUNNER_TIME})?", pattern)
     return re2.compile(rf"(?m)(?:{pattern})[^\r]*".encode(), _options())
 
 

@@ -18,6 +18,15 @@ def preview(lines):
     return logs.preview("\n".join(lines) + "\n", "", 440)
 
 
+@pytest.mark.parametrize(
+    "stamp", ["2024-03-01T10:00:01.1234567Z ", "2024-03-01T10:00:01.123456Z 01O "]
+)
+def test_a_runners_timestamps_hide_no_level_that_opens_a_line(stamp):
+    lines = [f"{'IE'[n == 150]}0301 10:00:01.120000 7 shop.go:9] order {n}" for n in range(300)]
+    assert "151: E0301" in preview(lines)
+    assert preview(stamp + line for line in lines) == preview(lines)
+
+
 def test_each_severe_event_is_shown_once_with_its_count():
     slow = [record("WARN", f"query took {n} ms", n) for n in range(40)]
     lost = [record("ERROR", f"lost 10.0.0.{n}:5432", n) for n in range(7)]
