@@ -97,7 +97,7 @@ def score(tally: Tally, run_starts: Indexes, demanding: bool) -> Scored:
     lengths = (ends[lines] - starts[lines]).astype(np.float32)
     scores *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
     scores[np.searchsorted(lines, _labelled(tally))] *= weights.LABELLED
-    whole = counts.all(axis=0)
+    whole: NDArray[np.bool_] = counts.min(axis=0) > 0
     scores[whole[lines]] *= weights.EVERY_TERM
     enough = 1 if any(item.literal for item in sought) else weights.ENOUGH_WITH_EVERY_TERM
     if demanding := demanding or bool(whole.sum() >= enough):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from ctxfs.storage import content, progress
 from ctxfs.storage.errors import BadPathError, UnknownPathError
 from ctxfs.storage.pages import TEXT_BYTES, Stream
+from ctxfs.storage.store import Store
 
 shares_the_store = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -90,13 +91,25 @@ def test_small_appends_share_pages(store):
     assert page_count(store) == 2
 
 
+@pytest.mark.sqlite
+def test_a_hurried_write_is_seen_at_once_and_leaves_the_log_at_the_end(store):
+    text, file = "".join(f"{n}\n" for n in range(900_000)), store.database.path
+    with store.database.hurrying():
+        written = write(store, "/big.txt", text)
+        assert Store(store.workspace).text(written) == text
+        assert file.stat().st_size < len(text)
+    assert file.stat().st_size > len(text)
+    write(store, "/other.txt", text.replace("\n", " \n"))
+    assert file.stat().st_size > 2 * len(text)
+
+
 def test_a_cancelled_write_leaves_nothing(store):
     def cancel(activity, done, total):
         if done > 3 * TEXT_BYTES:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), progress.watched_by(cancel):
-        write(store, "/big.txt", "".join(f"{n}\n" for n in range(50_000)))
+        write(store, "/big.txt", "".join(f"{n}\n" for n in range(500_000)))
     assert (store.files("/"), page_count(store)) == ([], 0)
 
 

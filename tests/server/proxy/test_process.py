@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -11,6 +12,7 @@ from ctxfs.server.proxy import windows
 posix = pytest.mark.skipif(os.name == "nt", reason="needs signals")
 
 ECHO = "import shutil, sys; shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)"
+SKIPS_A_LINE = "input(); print(input(), flush=True); input()"
 # Like npx, it runs the real server as a child. Neither heeds the end of its input, or SIGTERM.
 STUBBORN = """
 import os, signal, subprocess, sys, threading
@@ -48,6 +50,18 @@ def survivors(processes):
 def test_bytes_pass_both_ways(wrap):
     sent = b'banner\r\n\xff\xfe\n{"id": 1,  "method":"x/y"}\n\n' + b"z" * 3_000_000 + b"\nunended"
     assert run(wrap, ECHO, input=sent).stdout == sent
+
+
+def test_a_result_outlives_a_proxy_that_is_killed_as_soon_as_it_has_replied(wrap, store):
+    log = "".join(f"step {n}: built target_{n}\n" for n in range(200_000))
+    call = {"id": 1, "method": "tools/call", "params": {"name": "build"}}
+    result = {"id": 1, "result": {"content": [{"type": "text", "text": log}]}}
+    with start([*wrap, "--", sys.executable, "-c", SKIPS_A_LINE]) as proxy:
+        proxy.stdin.write(f"{json.dumps(call)}\n{json.dumps(result)}\n".encode())
+        proxy.stdin.flush()
+        [block] = json.loads(proxy.stdout.readline())["result"]["content"]
+        proxy.kill()
+    assert store.text(store.get(block["text"].split()[1])) == log
 
 
 def test_arguments_stderr_and_the_exit_status_are_the_servers(wrap):

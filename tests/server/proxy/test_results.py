@@ -32,9 +32,10 @@ def test_the_same_result_gives_the_same_stand_in(wire, log):
 
 
 @pytest.mark.parametrize("odd", ["\ud83d", "\u2028\r\n\0", "<|endoftext|>"])
-def test_odd_characters_are_stored_exactly(wire, store, log, odd):
-    [block] = wire().call({"content": [text(log + odd)]})["content"]
-    assert stored(store, block["text"]) == log + odd
+@pytest.mark.parametrize("copies", [1, 40])
+def test_odd_characters_are_stored_exactly(wire, store, log, odd, copies):
+    [block] = wire().call({"content": [text(log * copies + odd)]})["content"]
+    assert stored(store, block["text"]) == log * copies + odd
 
 
 def test_structured_content_that_repeats_the_text_is_stored_once(wire, store, log):
