@@ -1,8 +1,11 @@
 """With CTXFS_TEST_DATABASE_URL, every test and its subprocesses use that PostgreSQL server."""
 
+import contextlib
 import os
+import re
 import runpy
 import secrets
+import zlib
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -89,6 +92,24 @@ def store(database_url):
     opened = Store(workspace.resolve())
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def holding():
+    """Lists the files in a folder that hold a word: as it is, in hexadecimal, or compressed."""
+
+    def forms(data):
+        yield data
+        for header in re.finditer(b"\x78\x01", data):
+            with contextlib.suppress(zlib.error):
+                yield zlib.decompressobj().decompress(memoryview(data)[header.start() :])
+
+    def files(folder, word):
+        spelled = re.compile(f"{word}|{word.encode().hex()}".encode())
+        found = (path for path in folder.rglob("*") if path.is_file())
+        return [path for path in found if any(map(spelled.search, forms(path.read_bytes())))]
+
+    return files
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def catch_up(store: Store, gather: float = 0) -> None:
         store.database.require_room(planned.size)
         draft = folder / "draft"
         draft.mkdir(mode=0o700)
-        volume.write(draft, _analysed_pages(store, planned))
+        volume.write(draft, _analysed_pages(store, planned), planned.size)
         draft.rename(folder / dataclasses.replace(planned, checksum=volume.checksum(draft)).name)
         if planned.last >= position.last_page:
             time.sleep(gather)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from ..store import Store
 from ..workspace import Workspace
-from . import sequence, terms
+from . import sequence
 from .meaning import switch
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _PAGES_WORTH_INDEXING = 32
 # Embedding this many would cost it more time than it has.
 _PAGES_WORTH_EMBEDDING = 4
+_VERSION = 1  # raise it when a text's terms or a volume's layout change: the index is then rebuilt
 _VECTORS = "vectors1"  # raise it when a page's passages or their vectors change
 
 _NAME = re.compile(r"(\w+)-(\d+)-(\d+)-(\d+)-(\w+)")
@@ -54,8 +55,8 @@ def folder(workspace: Workspace) -> Path:
 
 
 def series(position: sequence.Position) -> str:
-    """Volumes of another series are of erased text, another store or other terms."""
-    return f"{position.edition}v{terms.VERSION}"
+    """Volumes of another series are of erased text, another store or another version."""
+    return f"{position.edition}v{_VERSION}"
 
 
 def volumes(workspace: Workspace, position: sequence.Position) -> list[Volume]:

@@ -16,9 +16,6 @@ from ..text import undecorated
 from . import english
 from .escapes import unescaped
 
-VERSION = 1
-"""Raise it when a text's terms change: indexes of other versions are then rebuilt."""
-
 SLOTS = 16
 """The index knows in which sixteenths of a page a term is, and so which terms stand together."""
 

@@ -31,6 +31,8 @@ from .terms import SLOTS
 FURTHEST_PAGE = (1 << (32 - SLOTS)) - 1
 
 _BLOCK_BYTES = 1500  # unpacking one takes less time than Whoosh takes to find it
+# Ids make an index as large as its text. Compression halves that, and slows a lookup by a third.
+_BULKY_SHARE = 0.5
 
 _Block = dict[bytes, bytes]
 
@@ -49,11 +51,12 @@ class _Blocks(FieldType):
         return ((last, 1, 1, block) for last, block in value.items())
 
 
-def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]]) -> None:
-    """A page is given as its distance from the volume's start, and its terms' slots."""
+def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]], size: int) -> None:
+    """A page is its distance from the volume's start and its terms' slots. `size` is the text's."""
     blocks = {max(block): pickle.dumps(block, 5) for block in _blocks(_inverted(pages))}
+    is_bulky = sum(map(len, blocks.values())) > size * _BULKY_SHARE
     index = _storage(folder).create_index(Schema(blocks=_Blocks(), lasts=STORED()))
-    with index.writer(codec=W3Codec(compression=0), compound=False) as writer:
+    with index.writer(codec=W3Codec(compression=int(is_bulky)), compound=False) as writer:
         writer.add_document(blocks=blocks, lasts=b" ".join(blocks))
 
 

@@ -15,12 +15,6 @@ LINES = [f"{SECRET} customer {n} owes {n * 7919 % 1000} crowns" for n in range(1
 TEXT = "\n".join(LINES)
 
 
-def holding(home, word):
-    spellings = (word.encode(), word.encode().hex().encode())
-    files = (path for path in home.rglob("*") if path.is_file())
-    return [path for path in files if any(map(path.read_bytes().__contains__, spellings))]
-
-
 def run_of(arguments, output):
     call = {"type": "tool_use", "id": "t", "name": "Bash", "input": arguments}
     return [
@@ -35,7 +29,7 @@ def run_of(arguments, output):
 
 @pytest.mark.sqlite
 def test_after_rm_no_title_memo_usage_row_index_or_fault_has_the_words(
-    ctxfs, command, home, project, shell_event
+    ctxfs, command, home, project, shell_event, holding
 ):
     command("hook", "claude-code", stdin=shell_event(TEXT, f"grep {SECRET}"))
     fault = {
@@ -58,7 +52,7 @@ def test_after_rm_no_title_memo_usage_row_index_or_fault_has_the_words(
 
 
 @pytest.mark.sqlite
-def test_rm_waits_for_a_running_indexer_and_deletes_its_draft(store, home):
+def test_rm_waits_for_a_running_indexer_and_deletes_its_draft(store, home, holding):
     file = store.write("/secret", content.from_text(TEXT))
     erasing = threading.Thread(target=erasure.erase, args=(store, [file]))
     with shelf.lock(store.workspace):

@@ -102,7 +102,7 @@ def test_a_write_whose_failure_was_ignored_is_not_acknowledged(postgres, store):
     assert store.files("/") == []
 
 
-def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path):
+def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path, holding):
     one, other = (Ctxfs("red", home=tmp_path / name) for name in ("one", "other"))
     one.offload("The word is zyzzyva.", path="/secret")
     one.offload("Another word.", path="/kept")
@@ -110,8 +110,7 @@ def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path):
 
     def on_disk():
         workspaces.follow_database(tmp_path / "other")
-        files = (file for file in (tmp_path / "other").rglob("*") if file.is_file())
-        return any(b"zyzzyva" in file.read_bytes() for file in files)
+        return holding(tmp_path / "other", "zyzzyva")
 
     assert on_disk()
     erasure.erase(one.store, [one.store.get("/secret")])

@@ -132,13 +132,23 @@ def test_outdated_versions_cannot_crowd_out_the_newest(store):
     assert found(store, "deadline") == [("/other.md", 1)]
 
 
-def test_erased_text_is_in_no_file_of_the_data_folder(store):
+def test_erased_text_is_in_no_file_of_the_data_folder(store, holding):
     fill(store)
     for version in ("first", "second"):
         secret = store.write("/secret.txt", content.from_text(f"{version} xyzzyplugh\n" * 500))
     index(store)
+    assert holding(shelf.folder(store.workspace), "xyzzyplugh")
     erasure.erase(store, [secret])
-    files = [path for path in store.workspace.home.rglob("*") if path.is_file()]
-    assert [path for path in files if b"xyzzyplugh" in path.read_bytes()] == []
+    assert holding(store.workspace.home, "xyzzyplugh") == []
     assert (found(store, "xyzzyplugh"), store.find("/secret.txt@1")) == ([], None)
     assert found(store, "retries")
+
+
+def test_the_index_of_a_log_of_ids_is_smaller_than_the_log(store, holding):
+    ids = [f"{n:012x}" for n in random.Random(1).sample(range(1 << 48), 20_000)]
+    file = store.write("/a.log", content.from_text("".join(f"served order {n}\n" for n in ids)))
+    index(store)
+    folder = shelf.folder(store.workspace)
+    assert sum(path.stat().st_size for path in folder.glob("*/*")) < file.size
+    assert holding(folder, ids[7])
+    assert found(store, ids[7])[0] == ("/a.log", 8)
