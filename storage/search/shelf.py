@@ -61,9 +61,13 @@ def series(position: sequence.Position) -> str:
 
 def volumes(workspace: Workspace, position: sequence.Position) -> list[Volume]:
     """The fewest volumes that cover the pages from the first on, without a gap."""
+    return _chain(_names(workspace), position)
+
+
+def _chain(names: list[str], position: sequence.Position) -> list[Volume]:
     found = [
         Volume(m[1], int(m[2]), int(m[3]), int(m[4]), m[5])
-        for m in map(_NAME.fullmatch, _names(workspace))
+        for m in map(_NAME.fullmatch, names)
         if m and m[1] == series(position) and int(m[2]) < int(m[3]) <= position.last_page
     ]
     longest = {volume.after: volume for volume in sorted(found, key=lambda v: v.last)}
@@ -118,9 +122,10 @@ def keep_up(store: Store) -> None:
     if workspace in _running:
         return
     position = sequence.position(store)
-    waiting = position.last_page - covered(volumes(workspace, position))
+    names = _names(workspace)
+    waiting = position.last_page - covered(_chain(names, position))
     # Another machine may have erased text whose words are still in this one's index.
-    outdated = any(not name.startswith(series(position)) for name in _names(workspace))
+    outdated = any(not name.startswith(series(position)) for name in names)
     if waiting >= _PAGES_WORTH_INDEXING or outdated:
         wake(workspace)
     elif switch.stamp(workspace.home):

@@ -36,8 +36,7 @@ def choose(
         raise wording.PastTheEndError("offset", offset, "the results", skipped - 1)
     results, more = layout.fit(_results(hits, ranking, room), room)
     if repeats.any:
-        for _ in hits:  # to the end, for the counts
-            pass
+        selection.count_repeats({result.file.id for result in results})
         for result in results:
             if others := repeats.of(result.file.id, result.row.number):
                 result.notes.append(wording.repeats(others, ranking.complete))

@@ -1,6 +1,6 @@
 """Which of a ranking's lines are worth the reader's tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ...storage.search.ranked import Hit, Ranking, Run
 from .places import Place, Places
@@ -14,13 +14,13 @@ class Selection:
     """Leaves out repeats, stray neighbours, and more of a function than it takes to judge it."""
 
     def __init__(self, ranking: Ranking, places: Places) -> None:
-        self._ranking, self._places = ranking, places
+        self._hits, self._places = ranking.hits(), places
         self.repeats = Repeats([item.text.decode() for item in ranking.sought])
         self._with_neighbours: set[tuple[Run, int]] = set()
         self._functions: dict[tuple[int, int], int] = {}
 
     def __iter__(self) -> Iterator[tuple[Hit, Place]]:
-        for hit in self._ranking.hits():
+        for hit in self._hits:
             if hit.good and not (hit.matches or self._is_neighbour(hit)):
                 continue
             # Once a log is known, most hits are repeats, and finding their place would be wasted.
@@ -34,6 +34,12 @@ class Selection:
             is_repeat = not (in_log or place.function) and self.repeats.absorb(hit)
             if not is_repeat and self._admit(hit, place):
                 yield hit, place
+
+    def count_repeats(self, files: Container[int]) -> None:
+        """Reads the rest of the ranking, only for the repeats in these files."""
+        for hit in self._hits:
+            if hit.matches and hit.run.file.id in files:
+                self.repeats.absorb(hit)
 
     def _is_neighbour(self, hit: Hit) -> bool:
         return any((hit.run, hit.at + n) in self._with_neighbours for n in _BESIDE)

@@ -1,8 +1,10 @@
 """The earlier lines that say where a line is."""
 
+import bisect
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, islice
+from itertools import compress, count, islice
 
 from ..documents.pages import MARKER
 from . import landmarks
@@ -16,26 +18,29 @@ _YAML = ("yaml", "yml")
 _YAML_KEY = re.compile(r"[^:]*:\s*(?:[|>]-?\s*)?$|\s*- (?:name|id):")
 _TRANSCRIPT_HEADER = re.compile(r"## (?:system|user|assistant|thinking|call|result|host|notes)\b")
 # Without a name that says Markdown, `# text` is more often a comment than a heading.
-_SECTION = (
+_SECTION = re.compile(
     r"#{2,6} +\S|\[page \d|diff --git |(?:={2,}|-{3,}|\*{3,}) ?\w.{0,100}[=*-]{2}\s*$"
     r"|(?:Chapter|CHAPTER|Section|SECTION|Part|PART|Session|Day|Act|ACT)"
     r" (?:\d+|[IVX]+)\b(?: ?[:(—–-].{0,80}|\.?\s*)$"
 )
 # A date that heads entries has a line almost to itself. One with seconds is a log's timestamp.
-_DATE_LINE = r"(?=[^0-9]{0,60}+[0-9])(?!.{65})(?=.*[0-9]{4})(?!.*\d:\d\d:\d\d).*[^.?!]$"
-_PLAIN_LANDMARK = re.compile(rf"(?! {{4}}|\t)(?:(?P<section>{_SECTION})|{_DATE_LINE})")
+_DATE_LINE = (
+    r"(?!.{65})(?=[^0-9]*+[0-9])(?=.*?(?:[0-9]{4}[-/年]|[./ ][0-9]{4}))(?!.*\d:\d\d:\d\d).*[^.?!]$"
+)
+_PLAIN_LANDMARK = re.compile(rf"(?! {{4}}|\t|$)(?:{_SECTION.pattern}|{_DATE_LINE})")
 _WORD = re.compile(r"\b(?!(?:am|pm|at|on|of)\b)[^\W\d]{2,}", re.IGNORECASE)
 _WORDS_BESIDE_A_DATE = 2
 
 
 class Surroundings:
-    """Within any run of a file's lines. Hits come in clusters, so it remembers their blocks."""
+    """Within any run of a file's lines. Hits come in clusters, so it remembers what it finds."""
 
     def __init__(self, path: str, lines: Sequence[str]) -> None:
         self._lines = lines
         self._suffix = landmarks.suffix(path)
         self._is_transcript = path.startswith("/transcripts/")
         self._defines = _YAML_KEY.match if self._suffix in _YAML else landmarks.is_definition
+        self._within: dict[int, list[int]] = {}
         self._blocks: dict[int, list[int]] = {}
 
     def of(self, index: int) -> list[int]:
@@ -44,25 +49,50 @@ class Surroundings:
         if self._is_transcript:
             return _nearest(_TRANSCRIPT_HEADER.match, lines, index)
         if self._suffix in landmarks.MARKDOWN_SUFFIXES:
-            place = _heading(lines, index) or _section(lines, index)
+            place = _heading(lines, index) or self._section(index)
         else:
             place = self.definitions(index)
             is_code = self._suffix in landmarks.SOURCE_SUFFIXES or self._suffix in _YAML
             if place or is_code or landmarks.is_definition(lines[index]):
                 return place
-            place = _section(lines, index)
+            place = self._section(index)
         # A page's marker is a section too, so without a place there is no page.
-        return sorted({*place, *_nearest(MARKER.match, lines, index)}) if place else []
+        return sorted({*place, *self._page(index)}) if place else []
 
     def definitions(self, index: int) -> list[int]:
         """The function or class that a line is in, after the one that this is in."""
-        outer = _block_start(self._lines, index)
-        if outer is None:
+        if index not in self._within:
+            outer = _block_start(self._lines, index)
+            self._within[index] = [] if outer is None else self._down_to(outer)
+        return self._within[index]
+
+    def _down_to(self, start: int) -> list[int]:
+        if start not in self._blocks:
+            own = [start] if self._defines(self._lines[start]) else []
+            self._blocks[start] = (self.definitions(start) + own)[-_DEFINITIONS:]
+        return self._blocks[start]
+
+    def _section(self, index: int) -> list[int]:
+        passed = bisect.bisect(self._sections, index)
+        if not passed:
             return []
-        if outer not in self._blocks:
-            own = [outer] if self._defines(self._lines[outer]) else []
-            self._blocks[outer] = (self.definitions(outer) + own)[-_DEFINITIONS:]
-        return self._blocks[outer]
+        # A line that dates itself needs no date above it.
+        if self._sections[passed - 1] == index or DATE.match(self._lines[index].lstrip("[")):
+            return self._page(index)
+        return [self._sections[passed - 1]]
+
+    def _page(self, index: int) -> list[int]:
+        found = [n for n in self._pages if n <= index][-1:]
+        return [] if found == [index] else found
+
+    @functools.cached_property
+    def _sections(self) -> list[int]:
+        found = compress(count(), map(_PLAIN_LANDMARK.match, self._lines))
+        return [n for n in found if _SECTION.match(self._lines[n]) or _is_date(self._lines[n])]
+
+    @functools.cached_property
+    def _pages(self) -> list[int]:
+        return [n for n in self._sections if MARKER.match(self._lines[n])]
 
 
 def _block_start(lines: Sequence[str], index: int) -> int | None:
@@ -95,16 +125,6 @@ def _heading(lines: Sequence[str], index: int) -> list[int]:
         fence = _nearest(FENCE.match, lines, found) if lines[found].startswith("# ") else []
         if not fence or not lines[fence[0]].strip("`~ \r"):
             return [found] if found < index else []
-    return []
-
-
-def _section(lines: Sequence[str], index: int) -> list[int]:
-    if DATE.match(lines[index].lstrip("[")):  # a line that dates itself needs no date above it
-        return _nearest(MARKER.match, lines, index)
-    for found in _upwards(_PLAIN_LANDMARK.match, lines, index):
-        landmark = _PLAIN_LANDMARK.match(lines[found])
-        if (landmark and landmark["section"]) or _is_date(lines[found]):
-            return [found] if found < index else _nearest(MARKER.match, lines, index)
     return []
 
 
