@@ -6,7 +6,7 @@ MOST_LITERALS = 4
 # The parts of `parseHeader`, and single characters of Chinese, say less than the whole.
 PART_OF_A_WORD = 0.4
 ASKING_WORD = 0.3
-FILE_TYPE = 0.1  # the name of a programming language, if files in that language are stored
+FILE_TYPE = 0.01  # the name of a programming language, if files in that language are stored
 
 # Choosing pages.
 PAGES_AT_ONCE = 32  # fewer miss evidence in code; three times as many find no more
