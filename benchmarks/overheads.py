@@ -17,9 +17,16 @@ from .tables import Row
 _SUMMARISED_TOKENS = 200_000
 _RESULTS = (
     ("a small result", "prose.txt", 200, 200),
-    ("a log, 1 MB", "ci.log", MB, 5),
-    ("a log, 10 MB", "ci.log", 10 * MB, 5),
-    ("JSON, 10 MB", "orders.json", 10 * MB, 3),
+    ("a CI log, 1 MB", "ci.log", MB, 5),
+    ("a CI log, 10 MB", "ci.log", 10 * MB, 7),
+    ("a service's log, 10 MB", "service.log", 10 * MB, 5),
+    ("prose, 10 MB", "prose.txt", 10 * MB, 5),
+    ("grep output, 10 MB", "grep.txt", 10 * MB, 5),
+    ("JSON, 10 MB", "orders.json", 10 * MB, 5),
+    ("source, 10 MB", "source.py", 10 * MB, 3),
+    ("a file listing, 10 MB", "listing.txt", 10 * MB, 3),
+    ("JSON Lines, 10 MB", "orders.jsonl", 10 * MB, 3),
+    ("CSV, 10 MB", "orders.csv", 10 * MB, 3),
 )
 
 
