@@ -43,8 +43,8 @@ def stand_in_for(
 
     if shows_credentials(arguments):
         return None
-    found = policy.stand_in_for(open_store(), text, tool, arguments if is_object(arguments) else {})
-    return found.rpartition("\n")[0] + "\n" + ending if found and ending else found
+    given = arguments if is_object(arguments) else {}
+    return policy.stand_in_for(open_store(), text, tool, given, ending)
 
 
 def replaced(result: Json, stand_in: StandIn) -> Json | None:

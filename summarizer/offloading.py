@@ -45,18 +45,22 @@ def offload(
     path: str | None = None,
     focus: str | None = None,
     folder: str = paths.OUTPUTS,
+    ending: str = "",
 ) -> StandIn:
-    """Stores the content at `path`, or in `folder` under `name` and its hash."""
+    """Stores the content at `path`, or in `folder` under `name` and its hash.
+
+    `ending` replaces the stand-in's last line, which says how to get the rest.
+    """
     path = _chosen(store, path) if path else _automatic(folder, name, content)
     if focus or len(content.utf8) < _SLOW_TO_COMMIT:
-        stand_in = _stand_in(store, _write(store, content, path, title), content, focus)
+        stand_in = _stand_in(store, _write(store, content, path, title), content, focus, ending)
     else:
         from concurrent.futures import ThreadPoolExecutor
 
         # The preview is made while the commit waits for the disk.
         with ThreadPoolExecutor(1) as meanwhile, store.writing():
             file = _write(store, content, path, title)
-            made = meanwhile.submit(_stand_in, store, file, content, None)
+            made = meanwhile.submit(_stand_in, store, file, content, None, ending)
         stand_in = made.result()
     shelf.keep_up(store)
     return stand_in
@@ -69,19 +73,22 @@ def save_note(store: Store, content: Content, path: str) -> str:
     return wording.saved(file.path, file.lines) + _remarks(file, content)
 
 
-def _stand_in(store: Store, file: File, content: Content, focus: str | None) -> StandIn:
+def _stand_in(
+    store: Store, file: File, content: Content, focus: str | None, ending: str
+) -> StandIn:
     from . import previews
 
     size = tokens.estimate(content.utf8)
     heading = wording.stored(file.path, file.lines, size) + _remarks(file, content)
     start = _opening(content).replace("\r", "")
     heading += wording.HIDDEN if len(undecorated(start)) < len(start) else ""
-    room = STAND_IN_TOKENS - tokens.count(f"{heading}\n\n{wording.THE_REST}") - 1
+    frame = max(tokens.count(f"{heading}\n\n{last}") for last in {wording.THE_REST, ending})
+    room = STAND_IN_TOKENS - frame - 1
     shown = _in_focus(store, file, focus, room) if focus else None
     if shown is None:
         lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
         shown = lead + previews.of_content(content, file.path, room - tokens.count(lead))
-    text = "\n".join(filter(None, (heading, shown, wording.THE_REST)))
+    text = "\n".join(filter(None, (heading, shown, ending or wording.THE_REST)))
     return StandIn(text, file, max(0, size - tokens.count(text)))
 
 

@@ -61,7 +61,9 @@ def is_large(text: str, tool: str = "", arguments: Mapping[str, object] | None =
     return not tokens.fits(text, LARGE_READ_TOKENS if reads else LARGE_RESULT_TOKENS)
 
 
-def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, object]) -> str | None:
+def stand_in_for(
+    store: Store, text: str, tool: str, arguments: Mapping[str, object], ending: str = ""
+) -> str | None:
     """Stores a large result and returns its stand-in. None means that the result should pass."""
     if not is_large(text, tool, arguments):
         return None
@@ -76,6 +78,7 @@ def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, obj
         content.from_text(text),
         name=name if "." in name and re.search(_READ_TOOL, tool) else tool.replace(".", "-"),
         title=f"{tool}: {_command(arguments) or file}".rstrip(": "),
+        ending=ending,
     )
     usage.record(store, one_line(tool, _TOOL_WIDTH), kept_out=stand_in.saved)
     return stand_in.text

@@ -10,6 +10,7 @@ import pytest
 from ctxfs.server import faults
 from ctxfs.server.hosts import MODULES, load
 from ctxfs.server.hosts.core import Core
+from ctxfs.storage import tokens
 
 LOG = "".join(f"step {n}: compiled module_{n} in {n % 97} ms\n" for n in range(1000))
 BLOCKS = [{"type": "text", "text": LOG}]
@@ -174,6 +175,11 @@ def test_output_that_codex_cut_is_taken_from_its_transcript(store, tmp_path):
 
 def test_output_that_codex_cut_for_good_says_so():
     assert "The host cut this output" in codex("Bash", "Warning: truncated output\n" + LOG)
+
+
+def test_saying_so_keeps_a_full_stand_in_within_its_budget():
+    listing = "".join(f"src/part{n}/main.c:{n}:int x;\n" for n in range(2000))
+    assert 450 < tokens.count(codex("Bash", "Warning: truncated output\n" + listing)) <= 500
 
 
 def test_structured_content_is_stored_once_and_an_error_stays_one(store):
