@@ -44,6 +44,8 @@ class Exchange:
         """The call behind each task, whose result comes in answer to a later request."""
         self._apps: set[str] = set()
         """Tools whose results a user interface reads, and so must get whole."""
+        self._store: Store | None = None
+        """Open from a reply's first large text until the host has that reply."""
         self._opened = contextlib.ExitStack()
 
     def is_awaited(self) -> bool:
@@ -68,6 +70,7 @@ class Exchange:
 
     def tidy(self) -> None:
         """What the host need not wait for, once it has its result."""
+        self._store = None
         with failing_open("wrap", self._place.home):
             self._opened.close()
 
@@ -127,15 +130,16 @@ class Exchange:
 
     def _stand_in(self, call: Json, text: str) -> str | None:
         ending = wording.THE_REST if self._offers_tools else ""
-        return results.stand_in_for(text, call["name"], call.get("arguments"), self._store, ending)
+        return results.stand_in_for(text, call["name"], call.get("arguments"), self._open, ending)
 
-    def _store(self) -> Store:
+    def _open(self) -> Store:
         from ...storage.store import Store
 
-        store = Store(self._place.resolved(shared=not self._offers_tools))
-        self._opened.callback(store.close)
-        self._opened.enter_context(store.database.hurrying())
-        return store
+        if not self._store:
+            self._store = Store(self._place.resolved(shared=not self._offers_tools))
+            self._opened.callback(self._store.close)
+            self._opened.enter_context(self._store.database.hurrying())
+        return self._store
 
     @functools.cached_property
     def _reader(self) -> Reader:

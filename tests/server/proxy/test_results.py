@@ -1,9 +1,12 @@
 import json
+from pathlib import Path
 
+import psutil
 import pytest
 
 from ctxfs.server import faults
 from ctxfs.server.proxy import wording
+from ctxfs.server.proxy.lines import encode
 from ctxfs.storage import tokens
 from ctxfs.summarizer.replies.wording import THE_REST
 
@@ -59,6 +62,25 @@ def test_an_embedded_file_becomes_a_stand_in(wire, store, log):
     assert (note, result["structuredContent"]) == (text("Fetched."), {"n": 1})
     assert block["resource"]["uri"] == "repo://a/b.log"
     assert stored(store, block["resource"]["text"]) == log
+
+
+@pytest.mark.sqlite
+def test_many_embedded_files_share_one_open_store(wire, log):
+    host, process = wire(), psutil.Process()
+    files = [
+        {"type": "resource", "resource": {"uri": "a:b", "text": f"{n}{log}"}} for n in range(9)
+    ]
+    host.exchange.from_host(encode({"id": 1, "method": "tools/call", "params": {"name": "get"}}))
+
+    def open_stores():
+        return sum(Path(file.path).name == "store.db" for file in process.open_files())
+
+    before = open_stores()
+    reply = host.exchange.from_server(encode({"id": 1, "result": {"content": files}}))
+    assert reply.count(b"[ctxfs] ") == 9
+    assert open_stores() <= before + 1
+    host.exchange.tidy()
+    assert open_stores() <= before
 
 
 def test_an_image_passes_even_where_structured_content_repeats_it(wire):
