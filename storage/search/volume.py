@@ -14,6 +14,7 @@ import hashlib
 import pickle
 import threading
 import warnings
+import zlib
 from array import array
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -54,9 +55,9 @@ class _Blocks(FieldType):
 def write(folder: Path, pages: Iterable[tuple[int, Mapping[bytes, int]]], size: int) -> None:
     """A page is its distance from the volume's start and its terms' slots. `size` is the text's."""
     blocks = {max(block): pickle.dumps(block, 5) for block in _blocks(_inverted(pages))}
-    is_bulky = sum(map(len, blocks.values())) > size * _BULKY_SHARE
+    level = zlib.Z_BEST_SPEED if sum(map(len, blocks.values())) > size * _BULKY_SHARE else 0
     index = _storage(folder).create_index(Schema(blocks=_Blocks(), lasts=STORED()))
-    with index.writer(codec=W3Codec(compression=int(is_bulky)), compound=False) as writer:
+    with index.writer(codec=W3Codec(compression=level), compound=False) as writer:
         writer.add_document(blocks=blocks, lasts=b" ".join(blocks))
 
 

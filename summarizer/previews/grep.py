@@ -61,9 +61,10 @@ def _is_grep(sampled: list[str]) -> bool:
 
 
 def _matches(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    heading, path, same_file = "", "", ()
+    heading = path = ""
     for number, line in enumerate(lines, 1):
-        if line.startswith(same_file):  # most lines, and far quicker to tell
+        before, _, rest = line.partition(":")
+        if path and before == path and rest[:1].isdigit():  # most lines, and far quicker to tell
             yield number, path
             continue
         start = line[: 2 * _PATH_WIDTH]
@@ -74,6 +75,5 @@ def _matches(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             continue
         elif match := _MATCH.match(start) or _SPACED_MATCH.match(start):
             yield number, (path := match["path"])
-            same_file = (f"{path}:",)
         elif _HEADING.match(start):
             heading = start

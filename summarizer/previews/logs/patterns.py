@@ -13,17 +13,18 @@ if TYPE_CHECKING:
     import re2
 
 _MEMORY = 64 << 20  # bytes; with less, re2 gives up its fast automaton for patterns this large
+_TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])+]|\^")  # an escape, a class or an anchor
 
 
 @functools.cache
 def scanner(pattern: str) -> re2._Regexp[bytes]:  # pyright: ignore[reportPrivateUsage]
     """Matches at most once in each line of a block of bytes, or in each redrawing of a line.
 
-    A runner's timestamps may be left in the block: removing them takes longer than the scan.
+    `^` also matches after a runner's timestamp: removing those takes longer than the scan.
     """
     import re2
 
-    pattern = re.sub(r"(?<![\[\\])\^", lambda _: f"^(?:{RUNNER_TIME})?", pattern)
+    pattern = _TOKEN.sub(lambda t: f"^(?:{RUNNER_TIME})?" if t[0] == "^" else t[0], pattern)
     return re2.compile(rf"(?m)(?:{pattern})[^\r]*".encode(), _options())
 
 

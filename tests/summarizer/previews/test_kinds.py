@@ -111,6 +111,10 @@ def test_grep_output_shows_files_with_counts():
     ]
 
 
+def test_a_line_that_only_opens_with_a_matching_file_is_no_match():
+    assert rows(GREP + "src/b.py::test_x\nsrc/b.py://x\n")[0] == rows(GREP)[0]
+
+
 def test_matches_under_headings_count_and_their_context_does_not():
     text = repeated("src/f@N.py\n1@N-before\n2@N:hit\n3@N:hit\n\n", 9)
     assert rows(text)[0] == "18 matching lines in 9 files:"
