@@ -53,5 +53,14 @@ def is_common(word: bytes) -> bool:
 
 @functools.cache
 def base_forms() -> dict[bytes, bytes]:
-    families = map(bytes.split, f"{_IRREGULAR}, {_SHORTENED}".encode().split(b","))
+    return _bases(_IRREGULAR) | _bases(_SHORTENED)
+
+
+@functools.cache
+def short_forms() -> frozenset[bytes]:
+    return frozenset(_bases(_SHORTENED))
+
+
+def _bases(listed: str) -> dict[bytes, bytes]:
+    families = map(bytes.split, listed.encode().split(b","))
     return {form: base for base, *forms in families for form in forms}

@@ -32,6 +32,11 @@ class Haystack:
         found = re.finditer(re.escape(literal), self._folded.lower())
         return np.array([match.start() for match in found], np.intp)
 
+    def containing(self, starts: Indexes, part: bytes) -> NDArray[np.bool_]:
+        """For the words that start at these offsets, whether each contains the part."""
+        places, ends = self._places(part), self._edges[self._edges.searchsorted(starts, "right")]
+        return places.searchsorted(ends) > places.searchsorted(starts)
+
     def terms_starting(self, start: bytes) -> set[bytes]:
         _, words = self._words_at(self._places(start))
         near = (term for word in set(words) for term in terms.terms_of(word))

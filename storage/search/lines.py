@@ -28,9 +28,18 @@ class Sought:
     worth: float
     """Its rarity, times its weight in the query."""
     literal: bool = False
+    spelled_out: bytes = b""
+    """If the query has the long form of a word that is often shortened, how that starts."""
 
     def offsets(self, haystack: Haystack) -> Indexes:
         return haystack.literal_offsets(self.text) if self.literal else haystack.offsets(self.text)
+
+    def counts(self, haystack: Haystack, offsets: Indexes) -> Scores:
+        """What each of its matches counts for."""
+        counts = np.ones(len(offsets), np.float32)
+        if self.spelled_out:
+            counts[~haystack.containing(offsets, self.spelled_out)] = weights.SHORT_FORM
+        return counts
 
 
 class Tally:
@@ -45,10 +54,10 @@ class Tally:
         found = [item.offsets(haystack) for item in sought]
         self.offsets = np.concatenate([np.empty(0, np.intp), *found])
         self.lines = self.ends.searchsorted(self.offsets)
-        rows = np.repeat(np.arange(len(sought)), list(map(len, found)))
         self.counts = np.zeros((len(sought), len(self.ends)), np.float32)
         """A row for each term: numpy is slow along short rows."""
-        np.add.at(self.counts.ravel(), rows * len(self.ends) + self.lines, np.float32(1))
+        for row, item, offsets in zip(self.counts, sought, found, strict=True):
+            np.add.at(row, self.ends.searchsorted(offsets), item.counts(haystack, offsets))
 
 
 @dataclass(frozen=True)

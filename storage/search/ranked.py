@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -67,15 +67,19 @@ class Ranking:
         held = {term.word for term, postings in found.items() if len(postings.pages)}
         self.absent = list(dict.fromkeys(t.word.decode() for t in found if t.word not in held))
         """Words of the query that are nowhere, and have no near term."""
-        weighted = [(t.text, t.weight, False, p) for t, p in found.items()]
-        for literal in question.literals_in(query):
-            weighted.append((literal, 1.0, True, _literal_postings(corpus, literal, found)))
-        weighted = [row for row in weighted if len(row[3].pages)]
-        self.sought = [
-            lines.Sought(text, weight * choosing.line_rarity(postings, corpus.size), literal)
-            for text, weight, literal, postings in weighted
+        wanted = [
+            (lines.Sought(t.text, t.weight, spelled_out=terms.spelled_out(t.text, t.word)), p)
+            for t, p in found.items()
+        ] + [
+            (lines.Sought(text, 1.0, literal=True), _literal_postings(corpus, text, found))
+            for text in question.literals_in(query)
         ]
-        self._pages = self._chosen([(w, p) for _, w, _, p in weighted], corpus.size)
+        wanted = [(item, postings) for item, postings in wanted if len(postings.pages)]
+        self.sought = [
+            replace(item, worth=item.worth * choosing.line_rarity(postings, corpus.size))
+            for item, postings in wanted
+        ]
+        self._pages = self._chosen([(item.worth, p) for item, p in wanted], corpus.size)
         self._fusion = self._meaning(query, files) if meaning else None
         self.meaning_share = self._fusion.share if self._fusion else None
         """How much of the text was searched by meaning too. None if only words were sought."""

@@ -37,7 +37,7 @@ WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\\" else 32 for c
 """Translates all that is no part of a word to a space."""
 
 # `in` finds a number in bytes several times sooner than it finds bytes.
-_BAR, _BACKSLASH = b"_\\"
+_UNDERSCORE, _BACKSLASH = ord("_"), ord("\\")
 
 _stemming = threading.Lock()  # a stemmer has state
 
@@ -97,7 +97,9 @@ def terms_of(word: bytes) -> tuple[bytes, ...]:
 
 def having(term: bytes, words: set[bytes]) -> set[bytes]:
     """The words that have the term. Of a `long_name`, only the likely part is analysed."""
-    names = {w for w in words if _BAR in w and len(w) <= _LONGEST_WORD and _BAR not in term}
+    if _UNDERSCORE in term:
+        return {word for word in words if term in terms_of(word)}
+    names = {word for word in words if _UNDERSCORE in word and len(word) <= _LONGEST_WORD}
     parts = set(b"_".join(names).split(b"_"))
     likely = {part for needle in needles(term) for part in parts if part.lower().find(needle) >= 0}
     found = {word for word in likely | (words - names) if term in terms_of(word)}
@@ -146,12 +148,21 @@ def slots_by_term(folded: bytes) -> dict[bytes, int]:
 @functools.lru_cache(maxsize=4096)
 def needles(term: bytes) -> tuple[bytes, ...]:
     """Every word that has this term contains one of these."""
+    forms = dict.fromkeys((_start(term), *_irregular_forms().get(term, ())))
+    return tuple(form for form in forms if sum(other in form for other in forms) == 1)
+
+
+def spelled_out(term: bytes, word: bytes) -> bytes:
+    """What tells the term's long forms from its short ones, if the word is a long one."""
+    forms = _irregular_forms().get(term, ())
+    is_long = not english.short_forms().isdisjoint(forms) and _start(term) in word.lower()
+    return _start(term) if is_long else b""
+
+
+def _start(term: bytes) -> bytes:
     # A stem may end in letters that its words lack: hope (hoping), happi (happy), abl (ability).
     start = re.sub(rb"(?<=..)(?:bl|ie|[ei])$", b"", term) if term.isalpha() else term
-    if term.endswith(b"bl") and len(start) < len(term):
-        start += b"b"
-    forms = dict.fromkeys((start, *_irregular_forms().get(term, ())))
-    return tuple(form for form in forms if sum(other in form for other in forms) == 1)
+    return start + b"b" if term.endswith(b"bl") and len(start) < len(term) else start
 
 
 @functools.cache

@@ -22,6 +22,7 @@ LENGTH_EFFECT = 0.6  # BM25's b. A long line says more, so length is only partly
 LONGEST_COUNTED = 6.0  # times the usual length; a huge line must still be able to win
 BESIDE_LINES, BESIDE = 2, 1.0  # reach and weight: an answer follows its question
 PASSAGE_BYTES, PASSAGE = 1500, 1.25  # reach on each side, and weight: a topic spans a passage
+SHORT_FORM = 0.5  # `obj` counts this often where the query says `object`
 DEFINED_NAME = 2.0  # a word counts this often where a function or class is named by it
 EVERY_TERM = 1.2  # a line that has them all, over one whose neighbours supply the rest
 LABELLED = 1.25  # a line that the sought speaker says, over one that only mentions them
