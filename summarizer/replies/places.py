@@ -1,6 +1,5 @@
 """Where a found line is: its function, heading, date, page, table header or JSON path."""
 
-import functools
 import itertools
 import re
 from collections.abc import Sequence
@@ -41,10 +40,20 @@ class _Window:
     def __init__(self, path: str, first_line: int, lines: list[str]) -> None:
         self.first_line, self.lines = first_line, lines
         self.surroundings = surroundings.Surroundings(path, lines)
+        self._suffix = landmarks.suffix(path)
         self._functions: dict[int, Place] = {}
 
-    def place(self, index: int, above: list[int]) -> Place:
-        lines = self.lines
+    def lacks_the_place(self, index: int) -> bool:
+        """Whether earlier lines might say where this one is."""
+        above = self.surroundings.of(index)
+        if self._suffix in ("pdf", "docx"):
+            return not any(MARKER.match(self.lines[n]) for n in above)
+        if above or self._suffix in landmarks.SOURCE_SUFFIXES:
+            return False
+        return not landmarks.is_definition(self.lines[index])
+
+    def place(self, index: int) -> Place:
+        lines, above = self.lines, self.surroundings.of(index)
         if landmarks.is_definition(lines[index]):
             return self._function(index, above)
         if above and (above[-1] in self._functions or landmarks.is_definition(lines[above[-1]])):
@@ -79,19 +88,18 @@ class Places:
 
     def of(self, run: Run, index: int) -> Place:
         path, lines = run.file.path, run.lines
-        if _is_among_rows(lines, index) and (header := self._header(run.file)):
-            return Place(header, in_table=True)
         if not (window := self._windows.get(run)):
             window = self._windows[run] = _Window(path, run.first_line, lines)
-        # An indented line is first of all in a function, even if that starts on the page before.
-        is_cut_off = run.first_line > 1 and lines[index][:1].isspace()
-        if not is_cut_off or window.surroundings.definitions(index):
-            above = window.surroundings.of(index)
-            if run.first_line == 1 or not _may_start_earlier(path, lines, index, above):
-                return window.place(index, above)
-        window = self._with_page_before(run)
-        index += run.first_line - window.first_line
-        return window.place(index, window.surroundings.of(index))
+        if window.surroundings.definitions(index):
+            is_cut_off = False
+        elif _is_among_rows(lines, index) and (header := self._header(run.file)):
+            return Place(header, in_table=True)
+        else:
+            is_cut_off = lines[index][:1].isspace()
+        if run.first_line > 1 and (is_cut_off or window.lacks_the_place(index)):
+            window = self._with_page_before(run)
+            index += run.first_line - window.first_line
+        return window.place(index)
 
     def _with_page_before(self, run: Run) -> _Window:
         if run not in self._longer:
@@ -102,7 +110,10 @@ class Places:
 
     def _header(self, file: File) -> list[Row]:
         if file.id not in self._headers:
-            self._headers[file.id] = _header_of(file.path, self._store.page_at(file, 1).body)
+            lines = split_lines(self._store.page_at(file, 1).text)
+            n = surroundings.header_index(file.path, lines)
+            rows = [] if n is None else [layout.stretch(n + 1, lines[n], 0, _HEADER_WIDTH)]
+            self._headers[file.id] = rows
         return self._headers[file.id]
 
     def add_json_paths(self, results: Sequence[Result]) -> bool:
@@ -123,21 +134,6 @@ class Places:
                     result.notes.append(wording.at_json_path(path))
                     noted = True
         return noted
-
-
-@functools.lru_cache(maxsize=32)
-def _header_of(path: str, first_page: bytes) -> list[Row]:
-    lines = split_lines(first_page.decode())
-    n = surroundings.header_index(path, lines)
-    return [] if n is None else [layout.stretch(n + 1, lines[n], 0, _HEADER_WIDTH)]
-
-
-def _may_start_earlier(path: str, lines: Sequence[str], index: int, above: list[int]) -> bool:
-    if path.endswith((".pdf", ".docx")):
-        return not any(MARKER.match(lines[n]) for n in above)
-    if above or landmarks.suffix(path) in landmarks.SOURCE_SUFFIXES:
-        return False
-    return not landmarks.is_definition(lines[index])
 
 
 def _is_among_rows(lines: Sequence[str], index: int) -> bool:

@@ -3,8 +3,8 @@
 import bisect
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, islice
+from collections.abc import Sequence
+from itertools import compress, count
 
 from ..documents.pages import MARKER
 from . import landmarks
@@ -12,6 +12,7 @@ from .landmarks import DATE, FENCE, HEADING
 
 _DEFINITIONS = 2  # a method and its class
 _DEEPEST_INDENT = 80
+_LONGEST_BLOCK = 400  # lines; without a bound, each hit in indented data would read all above it
 # Not a comment, a label or the rest of a signature, whose indent says nothing of the block.
 _CODE = re.compile(r"[ \t]*+(?=[^\s)\]{#/*])(?!(?:public|private|protected|out|done|fail|error):)")
 _YAML = ("yaml", "yml")
@@ -42,18 +43,18 @@ class Surroundings:
         self._defines = _YAML_KEY.match if self._suffix in _YAML else landmarks.is_definition
         self._within: dict[int, list[int]] = {}
         self._blocks: dict[int, list[int]] = {}
+        self._matches: dict[re.Pattern[str], list[int]] = {}
 
     def of(self, index: int) -> list[int]:
         """The indexes of the lines to show before `lines[index]`, in order."""
-        lines = self._lines
         if self._is_transcript:
-            return _nearest(_TRANSCRIPT_HEADER.match, lines, index)
+            return _nearest(self._matching(_TRANSCRIPT_HEADER), index)
         if self._suffix in landmarks.MARKDOWN_SUFFIXES:
-            place = _heading(lines, index) or self._section(index)
+            place = _nearest(self._headings, index) or self._section(index)
         else:
             place = self.definitions(index)
             is_code = self._suffix in landmarks.SOURCE_SUFFIXES or self._suffix in _YAML
-            if place or is_code or landmarks.is_definition(lines[index]):
+            if place or is_code or landmarks.is_definition(self._lines[index]):
                 return place
             place = self._section(index)
         # A page's marker is a section too, so without a place there is no page.
@@ -73,59 +74,52 @@ class Surroundings:
         return self._blocks[start]
 
     def _section(self, index: int) -> list[int]:
-        passed = bisect.bisect(self._sections, index)
-        if not passed:
+        if not self._sections:
             return []
         # A line that dates itself needs no date above it.
-        if self._sections[passed - 1] == index or DATE.match(self._lines[index].lstrip("[")):
-            return self._page(index)
-        return [self._sections[passed - 1]]
+        is_dated = DATE.match(self._lines[index].lstrip("["))
+        return (not is_dated and _nearest(self._sections, index)) or self._page(index)
 
     def _page(self, index: int) -> list[int]:
-        found = [n for n in self._pages if n <= index][-1:]
-        return [] if found == [index] else found
+        return _nearest(self._matching(MARKER), index)
 
     @functools.cached_property
     def _sections(self) -> list[int]:
-        found = compress(count(), map(_PLAIN_LANDMARK.match, self._lines))
-        return [n for n in found if _SECTION.match(self._lines[n]) or _is_date(self._lines[n])]
+        lines, found = self._lines, self._matching(_PLAIN_LANDMARK)
+        return [n for n in found if _SECTION.match(lines[n]) or _is_date(lines[n])]
 
     @functools.cached_property
-    def _pages(self) -> list[int]:
-        return [n for n in self._sections if MARKER.match(self._lines[n])]
+    def _headings(self) -> list[int]:
+        return [n for n in self._matching(HEADING) if not self._is_comment(n)]
+
+    def _is_comment(self, index: int) -> bool:
+        """A run may start inside a code block, so only a fence with a language surely opens one."""
+        if not self._lines[index].startswith("# "):
+            return False
+        return any(self._lines[n].strip("`~ \r") for n in _nearest(self._matching(FENCE), index))
+
+    def _matching(self, pattern: re.Pattern[str]) -> list[int]:
+        if pattern not in self._matches:
+            self._matches[pattern] = list(compress(count(), map(pattern.match, self._lines)))
+        return self._matches[pattern]
+
+
+def _nearest(marks: Sequence[int], index: int) -> list[int]:
+    """The last one above the line, unless the line is one itself."""
+    passed = bisect.bisect(marks, index)
+    return [marks[passed - 1]] if passed and marks[passed - 1] < index else []
 
 
 def _block_start(lines: Sequence[str], index: int) -> int | None:
     """The nearest line above that is indented less."""
     margin = lines[index][: min(landmarks.indent(lines[index]), _DEEPEST_INDENT)]
-    for n in range(index - 1, -1, -1) if margin else ():
+    for n in reversed(range(max(0, index - _LONGEST_BLOCK), index)) if margin else ():
         line = lines[n]
         if line and not line.startswith(margin):
             code = _CODE.match(line)
             if code and code.end() < len(margin):
                 return n
     return None
-
-
-def _upwards(matches: Callable[[str], object], lines: Sequence[str], start: int) -> Iterator[int]:
-    """The matching lines from `start` up. The loop is in C, for it runs for every search hit."""
-    return compress(
-        range(start, -1, -1), map(matches, islice(reversed(lines), len(lines) - start - 1, None))
-    )
-
-
-def _nearest(matches: Callable[[str], object], lines: Sequence[str], index: int) -> list[int]:
-    found = next(_upwards(matches, lines, index), index)
-    return [found] if found < index else []
-
-
-def _heading(lines: Sequence[str], index: int) -> list[int]:
-    for found in _upwards(HEADING.match, lines, index):
-        # A run may start inside a code block, so only a fence that names a language surely opens.
-        fence = _nearest(FENCE.match, lines, found) if lines[found].startswith("# ") else []
-        if not fence or not lines[fence[0]].strip("`~ \r"):
-            return [found] if found < index else []
-    return []
 
 
 def _is_date(line: str) -> bool:

@@ -173,3 +173,29 @@ def test_following_the_offsets_gives_each_hit_once(ctxfs, budget):
         seen += re.findall(r"^(\d+): ", reply, re.M)
         offset = int(more[1]) if (more := re.search(r"offset=(\d+)$", reply)) else None
     assert sorted(map(int, seen)) == [*range(1, 31)]
+
+
+@pytest.mark.parametrize(
+    ("long", "short"), [("object", "obj"), ("error", "err"), ("directory", "dir"), ("text", "txt")]
+)
+def test_the_word_that_was_asked_for_beats_its_short_form(ctxfs, long, short):
+    wanted = f"the {long} was thrown away early today"
+    ctxfs.offload(
+        f"{FILLER}the {short} was thrown away today\n{FILLER}{wanted}\n{FILLER}", path="/t"
+    )
+    assert best_line(ctxfs, long) == wanted
+
+
+@pytest.mark.parametrize("path", ["/report.pdf", "/REPORT.PDF", "/Report.Docx"])
+def test_a_documents_page_is_cited_from_the_stored_page_before(ctxfs, path):
+    ctxfs.offload("[page 1]\n" + "filler text goes here\n" * 300 + "## Stock\nzebra\n", path=path)
+    assert "1: [page 1]" in ctxfs.search("zebra").splitlines()
+
+
+def test_repeats_are_counted_past_the_lines_that_fill_the_reply(ctxfs):
+    events = [
+        f"2024-05-03 10:00:{n % 60:02} ERROR pool lost {'xyz'[n % 3]}ray {n}" for n in range(900)
+    ]
+    ctxfs.offload("\n".join(events), path="/a.log")
+    ctxfs.offload(FILLER.replace("note", "pool"), path="/b.txt")
+    assert "[300× alike" in ctxfs.search("pool lost", max_tokens=150)
