@@ -9,6 +9,8 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .limits import MEGABYTE
+
 # Small enough that a search can afford to rank every line of a few dozen pages.
 TEXT_BYTES = 4096
 # Appending rewrites the last page.
@@ -48,6 +50,19 @@ def cut(stream: Stream, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
         yield start, body
         start += body.count(b"\n") if stream is Stream.TEXT else len(body)
         at = end
+
+
+def batches(stream: Stream, data: bytes, start: int) -> Iterator[list[tuple[int, bytes]]]:
+    """The same, a megabyte at a time. That bounds their number too: only the last is short."""
+    batch: list[tuple[int, bytes]] = []
+    size = 0
+    for first, body in cut(stream, data, start):
+        batch.append((first, body))
+        if (size := size + len(body)) >= MEGABYTE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def digest(body: bytes) -> bytes:

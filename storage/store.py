@@ -6,7 +6,6 @@ version, and appending only adds lines.
 
 import codecs
 import dataclasses
-import itertools
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -242,8 +241,8 @@ class Store:
         return [digest for (digest,) in stored] == given
 
     def _add_pages(self, file_id: int, stream: Stream, data: bytes, start: int) -> None:
-        cut, done, kind = pages.cut(stream, data, start), 0, stream.value
-        while batch := list(itertools.islice(cut, _MOST_PAGES_AT_ONCE)):
+        done, kind = 0, stream.value
+        for batch in pages.batches(stream, data, start):
             progress.report("Storing", done, len(data))
             new: list[object] = []
             links: list[object] = []
@@ -256,11 +255,12 @@ class Store:
                 " ON CONFLICT DO NOTHING",
                 *new,
             )
+            # For a join, PostgreSQL would read the whole table.
             self.database.run(
-                "INSERT INTO links SELECT ?, stream, column1, id"
-                f" FROM (VALUES {_rows('?, ?', len(batch))}) AS given"
-                " JOIN pages ON hash = column2 AND stream = ?",
-                *(file_id, *links, kind),
+                "INSERT INTO links SELECT ?, ?, column1,"
+                " (SELECT id FROM pages WHERE hash = column2 AND stream = ?)"
+                f" FROM (VALUES {_rows('?, ?', len(batch))}) AS given",
+                *(file_id, kind, kind, *links),
             )
 
     def _extend(self, file_id: int, stream: Stream, data: bytes) -> None:

@@ -101,11 +101,14 @@ class Sqlite:
 
     def erase_deleted(self) -> None:
         """Deleted rows linger in free pages and in the log, even with `secure_delete`."""
+        self.run("PRAGMA temp_store = FILE")  # or the whole database would be copied to memory
         try:
             self.run("VACUUM")
         except DiskFullError as error:
             self.run("PRAGMA wal_checkpoint(TRUNCATE)")  # gives back the room that the try took
             raise wording.LingersError(self.path, wording.NO_ROOM_TO_REWRITE) from error
+        finally:
+            self.run("PRAGMA temp_store = MEMORY")
         [(blocked, _, _)] = self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         if blocked:
             raise wording.LingersError(self.path, wording.STILL_READ)

@@ -27,6 +27,8 @@ class Link:
             f"PRAGMA journal_size_limit = {4 * limits.MEGABYTE};"
             # Up to here, a write reaches the disk only at its commit, while its preview is made.
             f"PRAGMA cache_spill = -{_UNWRITTEN_KILOBYTES};"
+            # A statement that adds many pages would else need a file outside the data folder.
+            "PRAGMA temp_store = MEMORY;"
             # Some builds zero what is deleted. That needs room, which a full disk lacks.
             "PRAGMA secure_delete = FAST;"
         )

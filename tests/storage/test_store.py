@@ -1,3 +1,7 @@
+import os
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -101,6 +105,16 @@ def test_a_hurried_write_is_seen_at_once_and_leaves_the_log_at_the_end(store):
     assert file.stat().st_size > len(text)
     write(store, "/other.txt", text.replace("\n", " \n"))
     assert file.stat().st_size > 2 * len(text)
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="lists files that are open but deleted")
+def test_a_large_write_needs_no_file_outside_the_data_folder(store):
+    for name in "ab":
+        with store.writing():
+            write(store, f"/{name}", "".join(f"{name}{n}\n" for n in range(900_000)))
+            opened = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
+            assert not [path for path in opened if "etilqs" in path]  # SQLite's temporary files
 
 
 def test_a_cancelled_write_leaves_nothing(store):
