@@ -25,8 +25,8 @@ _SHORT_HASH = 7  # what git shows of a commit
 
 # Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = re.compile(
-    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    r"\U00020000-\U0003134f]+"
+    r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    r"\U00020000-\U0003134f]+)"
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `+` would be scanned for more slowly
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\dA-Z_]+|[A-Z]|\d+")
@@ -50,7 +50,7 @@ def fold(text: str) -> bytes:
 
 def _fold_run(run: re.Match[str]) -> str:
     plain = "".join(map(_fold_character, unicodedata.normalize("NFC", run[0])))
-    return plain if plain.isascii() else _UNSPACED.sub(r" \g<0> ", plain)
+    return plain if plain.isascii() else " ".join(_UNSPACED.split(plain))
 
 
 @functools.cache
