@@ -4,6 +4,7 @@ Lines end at `\\n` and nowhere else, as in grep and sed, and no function here ch
 """
 
 import codecs
+import itertools
 import re
 from collections.abc import Iterator
 from typing import cast
@@ -57,6 +58,11 @@ def split_lines(text: str) -> list[str]:
     if not lines[-1]:
         lines.pop()
     return lines
+
+
+def line_starts(text: str) -> list[int]:
+    """Where each line starts, and then where another would."""
+    return list(itertools.accumulate((len(line) + 1 for line in split_lines(text)), initial=0))
 
 
 def undecorated(text: str) -> str:

@@ -53,11 +53,12 @@ class Tally:
         self.worth = np.array([item.worth for item in sought], np.float32)
         found = [item.offsets(haystack) for item in sought]
         self.offsets = np.concatenate([np.empty(0, np.intp), *found])
-        self.lines = self.ends.searchsorted(self.offsets)
+        held = [self.ends.searchsorted(offsets) for offsets in found]
+        self.lines = np.concatenate([np.empty(0, np.intp), *held])
         self.counts = np.zeros((len(sought), len(self.ends)), np.float32)
         """A row for each term: numpy is slow along short rows."""
-        for row, item, offsets in zip(self.counts, sought, found, strict=True):
-            np.add.at(row, self.ends.searchsorted(offsets), item.counts(haystack, offsets))
+        for row, item, offsets, lines in zip(self.counts, sought, found, held, strict=True):
+            np.add.at(row, lines, item.counts(haystack, offsets))
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,7 @@ def score(tally: Tally, run_starts: Indexes, demanding: bool) -> Scored:
     scores += weights.PASSAGE * bm25(
         passage, np.searchsorted(starts, ends[lines] + weights.PASSAGE_BYTES)
     )
-    lengths = (ends[lines] - starts[lines]).astype(np.float32)
-    scores *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
+    scores *= telling((ends[lines] - starts[lines]).astype(np.float32))
     scores[np.searchsorted(lines, _labelled(tally))] *= weights.LABELLED
     whole: NDArray[np.bool_] = counts.min(axis=0) > 0
     scores[whole[lines]] *= weights.EVERY_TERM
@@ -113,6 +113,11 @@ def score(tally: Tally, run_starts: Indexes, demanding: bool) -> Scored:
         scores[~_widened(whole)[lines]] *= weights.FLOOR
     order = np.argsort(-scores, kind="stable")
     return Scored(lines[order], scores[order], matches[lines[order]], demanding)
+
+
+def telling(lengths: Scores) -> NDArray[np.floating]:
+    """What lines of these lengths keep of their scores."""
+    return np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
 
 
 def _widened(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:

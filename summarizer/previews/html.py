@@ -7,9 +7,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from html import unescape
-from itertools import accumulate, islice
+from itertools import islice
 
-from ...storage.text import one_line
+from ...storage.text import line_starts, one_line
 from ..surroundings import landmarks
 from . import outline, room, sample, wording
 
@@ -40,7 +40,7 @@ def preview(text: str, name: str, budget: int) -> str | None:
     begins = wording.text_begins(opening) if opening else ""
     spare = room.left(budget, wording.html(0, len(entries)), begins)
     ranked = list(islice(outline.by_weight(entries, len(text)), max(spare, 0)))
-    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    starts = line_starts(text)
     kept = room.fitting((_row(starts, item) for item in ranked), spare)
     rows = [row for _, row in sorted(zip((item.place for item in ranked), kept, strict=False))]
     return room.joined(wording.html(len(rows), len(entries)), *rows, begins)
@@ -63,7 +63,7 @@ def _words(text: str, part: re.Match[str], width: int) -> str:
     )
 
 
-def _row(line_starts: list[int], item: outline.Entry) -> str:
-    line = bisect_right(line_starts, item.place)
-    column = item.place - line_starts[line - 1] + 1
+def _row(starts: list[int], item: outline.Entry) -> str:
+    line = bisect_right(starts, item.place)
+    column = item.place - starts[line - 1] + 1
     return wording.at(item.text, line, column if column > _NEAR_COLUMN else None)

@@ -58,7 +58,7 @@ def _paths(lines: Sequence[str]) -> Iterator[str]:
         elif not (entry := _ENTRY.match(line[:_LONGEST])):
             if _BARE_NAME.match(line):
                 yield folder + line
-        elif entry.lastgroup == "leaf":
+        elif entry["leaf"]:
             branch[len(entry["branches"]) // 4 :] = [entry["leaf"].partition(" -> ")[0].rstrip("/")]
             yield "/".join(branch)
         elif (path := (entry["long"] or entry["path"]).partition(" -> ")[0]) not in (".", ".."):

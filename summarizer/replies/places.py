@@ -1,6 +1,5 @@
 """Where a found line is: its function, heading, date, page, table header or JSON path."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from ...storage.limits import MEGABYTE
 from ...storage.search.ranked import Run
 from ...storage.store import File, Store
-from ...storage.text import split_lines
+from ...storage.text import line_starts, split_lines
 from .. import surroundings
 from ..documents.pages import MARKER
 from ..loglines.traces import cause_of
@@ -56,9 +55,9 @@ class _Window:
         lines, above = self.lines, self.surroundings.of(index)
         if landmarks.is_definition(lines[index]):
             return self._function(index, above)
-        if above and (above[-1] in self._functions or landmarks.is_definition(lines[above[-1]])):
-            if above[-1] not in self._functions:
-                self._functions[above[-1]] = self._function(above[-1], above)
+        if above and above[-1] not in self._functions and landmarks.is_definition(lines[above[-1]]):
+            self._functions[above[-1]] = self._function(above[-1], above)
+        if above and above[-1] in self._functions:
             return self._functions[above[-1]]
         cause = cause_of(lines, index)
         return Place(self._rows(above), after=self._rows([cause] if cause else []))
@@ -127,7 +126,7 @@ class Places:
             if self._store.page_at(file, 1).body.lstrip()[:1] not in (b"{", b"["):
                 continue
             text = self._store.text(file)
-            starts = [0, *itertools.accumulate(len(line) + 1 for line in split_lines(text))]
+            starts = line_starts(text)
             offsets = [starts[result.row.number - 1] + result.focus for result in found]
             for result, path in zip(found, surroundings.json_paths(text, offsets), strict=True):
                 if path:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...store import File, Store
-from .. import sequence, terms, weights
+from .. import sequence, terms
 from ..haystack import Indexes
-from ..lines import Scored, Scores
+from ..lines import Scored, Scores, telling
 from . import likeness, speakers
 from .likeness import Likeness
 
@@ -116,7 +116,7 @@ class Fusion:
             [text.startswith(self._labels) for text in held], _NAMED_SPEAKER, 1
         )
         prose /= max(self._best_cosine, _RELATED) ** 2
-        prose *= np.minimum(lengths / weights.TELLING_BYTES, 1) ** weights.SHORTNESS
+        prose *= telling(lengths)
         in_block = np.isin(rows, rows[np.array([text[:1].isspace() for text in held], bool)])
         fused = np.where(
             in_block, _WORDS_IN_A_BLOCK * words[lines] + _BLOCK * own, words[lines] + prose
