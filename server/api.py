@@ -89,7 +89,10 @@ class Ctxfs:
         max_tokens: int = defaults.READ_TOKENS,
     ) -> str:
         """Numbered lines of a file, a listing of a folder or glob, or a JMESPath result."""
-        reply = replies.read_file(self.store, path, start_line, end_line, column, query, max_tokens)
+        with self.store.reading():
+            reply = replies.read_file(
+                self.store, path, start_line, end_line, column, query, max_tokens
+            )
         return self._read_back("read_file", reply)
 
     def search(
@@ -102,7 +105,8 @@ class Ctxfs:
         max_tokens: int = defaults.SEARCH_TOKENS,
     ) -> str:
         """The best lines, or with `exact` and `regex` every line."""
-        reply = replies.search(self.store, query, path or "/", mode, offset, max_tokens)
+        with self.store.reading():
+            reply = replies.search(self.store, query, path or "/", mode, offset, max_tokens)
         return self._read_back("search", reply)
 
     def summarize_transcript(
@@ -156,13 +160,15 @@ class Ctxfs:
 
     def original(self, path: str) -> bytes:
         """The very bytes that were stored."""
-        return self.store.original(self.store.get(path))
+        with self.store.reading():
+            return self.store.original(self.store.get(path))
 
     def messages(self, session: str) -> list[Any]:
         """A transcript's original messages."""
         from ..summarizer.transcripts import export_messages
 
-        return export_messages(self.store, session)
+        with self.store.reading():
+            return export_messages(self.store, session)
 
     @property
     def writer(self) -> Writer | None:

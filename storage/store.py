@@ -53,6 +53,10 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
+    def reading(self) -> AbstractContextManager[None]:
+        """Makes several reads see one moment. Without it, a file may be gone once it is found."""
+        return self.database.reading()
+
     def writing(self) -> AbstractContextManager[None]:
         """Makes several reads and writes one atomic step, with no other writer between them."""
         return self.database.writing()
@@ -220,9 +224,9 @@ class Store:
     def set_memo(self, file: File, name: str, value: str) -> None:
         with self.writing():
             self.database.run(
-                "INSERT INTO memos VALUES (?, ?, ?)"
+                "INSERT INTO memos SELECT id, ?, ? FROM files WHERE id = ?"
                 " ON CONFLICT (file, name) DO UPDATE SET value = excluded.value",
-                *(file.id, name, value),
+                *(name, value, file.id),
             )
 
     def _checked(self, file: File, digest: bytes, body: bytes) -> bytes:

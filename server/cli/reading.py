@@ -23,8 +23,11 @@ def cat(place: Place, path: str, text: bool, messages: bool) -> None:
     ctxfs = place.open()
     if messages:
         data = json.dumps(ctxfs.messages(path), indent=1).encode() + b"\n"
+    elif text:
+        with ctxfs.store.reading():
+            data = ctxfs.store.text(ctxfs.store.get(path)).encode()
     else:
-        data = ctxfs.store.text(ctxfs.store.get(path)).encode() if text else ctxfs.original(path)
+        data = ctxfs.original(path)
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
 

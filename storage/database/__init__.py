@@ -33,6 +33,13 @@ class Database(Protocol):
         """For reading tables that may be damaged or newer: not a byte of them changes."""
         ...
 
+    def reading(self) -> AbstractContextManager[None]:
+        """This thread sees the tables as they are at one moment, and must not write to them.
+
+        Inside a writer's turn or another reading, it joins that.
+        """
+        ...
+
     def writing(self) -> AbstractContextManager[None]:
         """The one writer's turn. It is durable when it ends; nested turns join the outer one.
 

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import threading
+import time
 from collections.abc import Generator
 
 import psycopg
@@ -18,11 +19,17 @@ _BEGIN = f"""
     SELECT set_config('synchronous_commit', 'on', true)
         WHERE current_setting('synchronous_commit') = 'off';
     SELECT pg_advisory_xact_lock({{key}})"""
+_READ = b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _CHEAPLY = f"SET LOCAL synchronous_commit = off; SET LOCAL lock_timeout = {BRIEF_WAIT_MS};"
+# Rewriting a table keeps the deleted rows that a transaction of any workspace or program may see.
+_OLDER_TRANSACTIONS = """
+    SELECT 1 FROM "pg_stat_activity" WHERE datname = current_database() AND usesysid IS NOT NULL
+    AND greatest(age(backend_xid), age(backend_xmin)) > age(CAST(? AS xid))"""
+_PAUSE_SECONDS = 0.02
 
 
 class Postgres:
-    """A `Database` that borrows a connection for each statement, or for a writer's turn."""
+    """A `Database` that borrows a connection for each statement, reading or writer's turn."""
 
     def __init__(self, url: str, schema: str) -> None:
         self._pool = pool.shared(url)
@@ -54,6 +61,20 @@ class Postgres:
 
     def inspecting(self) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
+
+    @contextlib.contextmanager
+    def reading(self) -> Generator[None]:
+        if self._writer() or self._reader():
+            yield
+            return
+        with self._executed(_READ) as cursor:
+            self._threads.reader = cursor.connection
+            try:
+                yield
+                # A rollback would make psycopg forget its prepared statements.
+                cursor.execute(b"COMMIT", prepare=False)
+            finally:
+                self._threads.reader = None
 
     @contextlib.contextmanager
     def writing(self) -> Generator[None]:
@@ -90,6 +111,8 @@ class Postgres:
         ask = "SELECT concat(mark, tableoid, xmin) FROM lineage"
         if rows := self.run(ask):
             return rows[0][0]
+        if self._reader():
+            return ""  # no index is of this lineage, and the indexer will make a mark
         with self.writing():
             self.run(
                 "INSERT INTO lineage SELECT left(gen_random_uuid()::text, 8)"
@@ -101,6 +124,12 @@ class Postgres:
         """The server's disk cannot be seen from here. It refuses what does not fit."""
 
     def erase_deleted(self) -> None:
+        [(now,)] = self.run("SELECT pg_current_xact_id()::xid::text")
+        deadline = time.monotonic() + WAIT_SECONDS
+        while self.run(_OLDER_TRANSACTIONS, now):
+            if time.monotonic() > deadline:
+                raise wording.LingersError("PostgreSQL", wording.STILL_READ)
+            time.sleep(_PAUSE_SECONDS)
         # The planner's statistics hold samples of rows too, so they are taken anew.
         for table in self._tables():
             self.run(f'VACUUM (FULL, ANALYZE) "{self._schema}".{table}')
@@ -122,6 +151,9 @@ class Postgres:
     def _writer(self) -> pool.Connection | None:
         return getattr(self._threads, "writer", None)
 
+    def _reader(self) -> pool.Connection | None:
+        return getattr(self._threads, "reader", None)
+
     @contextlib.contextmanager
     def _executed(self, sql: bytes, values: Row | None = None) -> Generator[psycopg.Cursor]:
         """Runs a statement, and keeps its connection meanwhile.
@@ -130,8 +162,8 @@ class Postgres:
         no row, so it is safe to send again.
         """
         with _explained():
-            if writer := self._writer():
-                yield writer.execute(sql, values, binary=True)
+            if held := self._writer() or self._reader():
+                yield held.execute(sql, values, binary=True)
                 return
             for tries_left in reversed(range(pool.MOST_CONNECTIONS + 1)):
                 with self._pool.connection() as connection:

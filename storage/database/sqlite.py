@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Generator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from .. import limits
@@ -32,7 +33,7 @@ class Sqlite:
             raise self._explained(error) from error
 
     def run_cheaply(self, sql: str, *values: object) -> None:
-        if getattr(self._threads, "writing", False):
+        if self._transaction():
             self.run(sql, *values)
             return
         self.run("PRAGMA synchronous = NORMAL")
@@ -60,21 +61,18 @@ class Sqlite:
         else:
             yield
 
+    def reading(self) -> AbstractContextManager[None]:
+        return contextlib.nullcontext() if self._transaction() else self._begin("DEFERRED")
+
     @contextlib.contextmanager
     def writing(self) -> Generator[None]:
-        if getattr(self._threads, "writing", False):
+        if self._transaction() == "IMMEDIATE":
             yield
             return
         self._keep_log()
-        self.run("BEGIN IMMEDIATE")
-        self._threads.writing = True
-        connection = self._connection()
-        try:
+        with self._begin("IMMEDIATE"):
             yield
             self.run("COMMIT")
-        finally:
-            self._threads.writing = False
-            connection.rollback()
 
     @contextlib.contextmanager
     def hurrying(self) -> Generator[None]:
@@ -119,9 +117,24 @@ class Sqlite:
     def close(self) -> None:
         self._threads = threading.local()
 
+    def _transaction(self) -> str | None:
+        """The kind of this thread's open transaction."""
+        return getattr(self._threads, "transaction", None)
+
+    @contextlib.contextmanager
+    def _begin(self, kind: str) -> Generator[None]:
+        self.run(f"BEGIN {kind}")
+        self._threads.transaction = kind
+        connection = self._connection()
+        try:
+            yield
+        finally:
+            self._threads.transaction = None
+            connection.rollback()
+
     def _connection(self) -> sqlite3.Connection:
         link: Link | None = getattr(self._threads, "link", None)
-        if not link or not (getattr(self._threads, "writing", False) or link.leads_to(self.path)):
+        if not link or not (self._transaction() or link.leads_to(self.path)):
             link = self._threads.link = Link(self.path)
         return link.connection
 

@@ -21,9 +21,11 @@ def summary_of(
     cached_key, _, text = (store.memo(file, memo) or "").partition("\n")
     if cached_key == key:
         return text
-    history = journal.before(turns, journal.current(journal.load(store, file)))
-    lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
-    entries = journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
+    with store.reading():
+        store.get(file.path)  # one that was erased meanwhile must not pass for an empty one
+        history = journal.before(turns, journal.current(journal.load(store, file)))
+        lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
+        entries = journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
     summary = summarize([c for c in entries if not carrying.is_carried(c)], max_tokens, writer)
     carried = next(filter(carrying.is_carried, entries), None)
     text = carrying.merged(carried, summary.text, max_tokens) if carried else summary.text

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import traceback
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from hypothesis import given
@@ -67,6 +67,7 @@ def test_a_follower_of_the_pages_misses_none_of_many_writers(store):
             last = sequence.position(store).last_page
             seen += [body for _, body in sequence.between(store, after, last)]
             after = last
+    assert [writer.result() for writer in writers] == [None] * 6
     assert len(set(seen)) == len(seen) == store.get("/same").version == 60
 
 
@@ -116,6 +117,18 @@ def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path, hol
     erasure.erase(one.store, [one.store.get("/secret")])
     assert "zyzzyva" not in other.search("word")
     assert not on_disk()
+
+
+def test_an_erasure_outwaits_another_workspace_s_reader_so_no_row_lingers(cluster, holding):
+    with Ctxfs("red") as red, Ctxfs("blue") as blue, ThreadPoolExecutor(1) as thread:
+        red.offload("The word is zyzzyva.", path="/secret")
+        with blue.store.reading():
+            blue.store.files("/")
+            erasing = thread.submit(erasure.erase, red.store, red.store.files("/"))
+            wait([erasing], timeout=1)
+        erasing.result()
+    cluster.stop()
+    assert holding(cluster.folder / "data" / "base", "zyzzyva") == []
 
 
 def test_a_restart_costs_neither_a_call_nor_the_index(cluster):
