@@ -80,12 +80,20 @@ def _folders(paths: list[str]) -> tuple[str, Counter[str]]:
     folders = [f"{path}/" for path in paths] or [""]
     pairs = zip(min(folders).split("/")[:-1], max(folders).split("/")[:-1], strict=False)
     root = "".join(f"{name}/" for name, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    best: Counter[str] = Counter()
-    for depth in range(1, _DEEPEST + 1):
-        counts: Counter[str] = Counter()
-        for parent, count in parents.items():
-            counts["/".join(parent[len(root) :].split("/")[:-1][:depth] or ["."]) + "/"] += count
-        if best and len(counts) > _FOLDERS and max(best.values()) * 2 < len(paths):
+    best = _cut(parents, len(root), 1)
+    for depth in range(2, _DEEPEST + 1):
+        is_parted = max(best.values(), default=0) * 2 < len(paths)
+        if not (deeper := _cut(parents, len(root), depth, _FOLDERS if is_parted else None)):
             break
-        best = counts
+        best = deeper
     return root, best
+
+
+def _cut(parents: Counter[str], start: int, depth: int, most: int | None = None) -> Counter[str]:
+    """The counts of the folders at that depth. Empty if there are more than `most`."""
+    counts: Counter[str] = Counter()
+    for parent, count in parents.items():
+        counts["/".join(parent[start:].split("/", depth)[:-1] or ["."]) + "/"] += count
+        if most and len(counts) > most:
+            return Counter()
+    return counts

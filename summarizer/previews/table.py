@@ -1,11 +1,11 @@
 """A table: its columns and row count, the rows that stand out, and a few others."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from itertools import chain, compress, islice
 
 from ...storage.text import one_line, split_lines, undecorated
 from ..surroundings import landmarks, tables
-from ..surroundings.tables import Layout, Row
+from ..surroundings.tables import Layout, Rows
 from . import excerpt, outliers, room, sample, wording
 from .outliers import Column, Outlier, Severity
 
@@ -22,36 +22,35 @@ def preview(text: str, name: str, budget: int) -> str | None:
     if not layout:
         return None
     lines = split_lines(undecorated(text))
-    first = layout.first
-    body = dropwhile(lambda row: row.start < first.start, tables.rows(lines, layout.delimiter))
-    rows, width = list(body)[layout.has_header :], len(first.cells)
-    uneven = [row for row in rows if len(row.cells) != width]
-    if not rows or (landmarks.suffix(name) not in tables.SUFFIXES and _goes_on(rows, layout)):
+    first, width = layout.first, len(layout.first.cells)
+    rows = tables.rows(lines, layout.delimiter, first.end if layout.has_header else first.start)
+    widths = list(map(len, rows.cells))
+    if not rows or (landmarks.suffix(name) not in tables.SUFFIXES and _goes_on(widths, width)):
         return None
-    columns = _columns(layout, rows)
+    uneven = list(compress(rows.starts, map(width.__ne__, widths)))
+    columns = _columns(layout, rows.cells)
     found = outliers.find(columns)
     severe = sum(outlier.severity > Severity.RARE for outlier in found)
     counted = outliers.categories(columns, found)[:_COUNTED_COLUMNS]
     head = room.joined(
         wording.table(len(rows), width, layout.delimiter, layout.has_header),
-        wording.uneven_rows(len(uneven), uneven[0].start + 1) if uneven else "",
+        wording.uneven_rows(len(uneven), uneven[0] + 1) if uneven else "",
         *room.fitting((wording.counts(str(c.path[0]), c.counts) for c in counted), budget // 5),
     )
     wanted = _wanted(lines, layout, rows, found[: severe + _RARE_SHOWN], budget)
     return room.joined(head, excerpt.fill(wanted, len(lines), room.left(budget, head)))
 
 
-def _goes_on(rows: Sequence[Row], layout: Layout) -> bool:
+def _goes_on(widths: Sequence[int], width: int) -> bool:
     """Whether other text follows the table, or is mixed with it."""
-    half = len(layout.first.cells) / 2
-    split = [len(row.cells) > half for row in rows]
-    return sum(split) < len(rows) * _EVEN_SHARE or not any(split[-_TRAILING_LINES:])
+    split = [cells * 2 > width for cells in widths]
+    return sum(split) < len(split) * _EVEN_SHARE or not any(split[-_TRAILING_LINES:])
 
 
-def _columns(layout: Layout, rows: Sequence[Row]) -> list[Column]:
+def _columns(layout: Layout, rows: Sequence[list[str]]) -> list[Column]:
     names = layout.first.cells[:_COLUMNS]
     width = len(names)
-    padded = [cells if len(cells) >= width else cells + [""] * width for _, _, cells in rows]
+    padded = [cells if len(cells) >= width else cells + [""] * width for cells in rows]
     return [
         Column(
             (one_line(cell, _NAME_WIDTH) if layout.has_header else wording.column(at + 1),),
@@ -62,7 +61,7 @@ def _columns(layout: Layout, rows: Sequence[Row]) -> list[Column]:
 
 
 def _wanted(
-    lines: Sequence[str], layout: Layout, rows: Sequence[Row], found: Sequence[Outlier], budget: int
+    lines: Sequence[str], layout: Layout, rows: Rows, found: Sequence[Outlier], budget: int
 ) -> Iterator[tuple[int, str]]:
     notes = {
         outlier.index: wording.stands_out(str(outlier.column.path[0]), outlier.value, outlier.count)

@@ -2,6 +2,6 @@
 
 from .enclosing import Surroundings
 from .json_places import json_paths
-from .tables import header_index, is_table
+from .tables import header_index
 
-__all__ = ["Surroundings", "header_index", "is_table", "json_paths"]
+__all__ = ["Surroundings", "header_index", "json_paths"]

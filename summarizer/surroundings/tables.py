@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from . import landmarks
@@ -19,6 +20,7 @@ _FEWEST_ROWS, _EVEN_SHARE = 3, 0.8
 _RAGGED_COLUMNS = 5  # under a header this wide, rows may leave off their empty last cells
 _NAME_WIDTH, _NAME_WORDS = 80, 3
 _RULE = re.compile(r"[+|=: ]*+-[-+|=: ]*+|```\w*")
+_RULE_STARTS = "+|=:-`"
 # A name has a letter or is a year. It is no time, assignment or piece of code.
 _NAME = re.compile(
     r"(?!.*(?:\d:\d\d|[={}]|\x1b))(?:.*[^\W\d].*|(?:19|20)\d\d(?:[-/]\d\d){0,2}|[#%])", re.DOTALL
@@ -26,11 +28,26 @@ _NAME = re.compile(
 _NUMBER = re.compile(r"[-+]?\d[\d.,eE+-]*")
 
 
-class Row(NamedTuple):  # made for every line, and several times cheaper than a frozen dataclass
+class Row(NamedTuple):
     start: int
     end: int
     """The indexes of its first line and of the one after its last: a quoted cell may span lines."""
     cells: list[str]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A list for each field. A `Row` for each line would take longer to make than to parse."""
+
+    starts: list[int]
+    ends: list[int]
+    cells: list[list[str]]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, index: int) -> Row:
+        return Row(self.starts[index], self.ends[index], self.cells[index])
 
 
 @dataclass(frozen=True)
@@ -39,11 +56,6 @@ class Layout:
     first: Row
     has_header: bool
     """Whether `first` names the columns, or is already data."""
-
-
-def is_table(name: str, first_lines: Sequence[str]) -> bool:
-    """Whether the file is a table with a header, which `header_index` finds."""
-    return header_index(name, first_lines) is not None
 
 
 def header_index(name: str, first_lines: Sequence[str]) -> int | None:
@@ -64,23 +76,34 @@ def layout(name: str, first_lines: Sequence[str]) -> Layout | None:
     return max(scored, key=lambda found: found[0])[1] if scored else None
 
 
-def rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    """Those that hold anything: not blank ones, nor rules between rows or a code fence."""
+def rows(lines: Sequence[str], delimiter: str, start: int = 0) -> Rows:
+    """Those from line `start` that hold anything: not blank ones, rules or a code fence."""
+    edges, parsed = _parsed(lines, delimiter)
+    if delimiter == "|":
+        numbered = zip(edges, parsed, strict=False)
+        parsed = [cells[1:-1] if lines[n].startswith("|") else cells for n, cells in numbered]
+    kept = [
+        n >= start and held and not (held[0] in _RULE_STARTS and _RULE.fullmatch(lines[n].rstrip()))
+        for n, held in zip(edges, map(str.strip, map("".join, parsed)), strict=False)
+    ]
+    starts, ends = list(compress(edges, kept)), list(compress(edges[1:], kept))
+    return Rows(starts, ends, list(compress(parsed, kept)))
+
+
+def _parsed(lines: Sequence[str], delimiter: str) -> tuple[list[int], list[list[str]]]:
+    """Where each row starts and the last one ends, and their cells."""
     # In tables drawn with bars a quote is only a character.
     quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
     fed = (line.replace("\r", "") + "\n" for line in lines)
     reader = csv.reader(fed, delimiter=delimiter, quoting=quoting, skipinitialspace=True)
-    start = 0
-    while start < len(lines):
+    edges, parsed = [0], list[list[str]]()
+    while edges[-1] < len(lines):
         try:
-            cells = next(reader)
+            parsed.append(next(reader))
         except csv.Error:  # a cell past the module's size limit, which is global and not ours
-            cells = lines[start].split(delimiter)
-        if delimiter == "|" and lines[start].startswith("|"):
-            cells = cells[1:-1]
-        if "".join(cells).strip() and not _RULE.fullmatch(lines[start].rstrip()):
-            yield Row(start, reader.line_num, cells)
-        start = reader.line_num
+            parsed.append(lines[edges[-1]].split(delimiter))
+        edges.append(reader.line_num)
+    return edges, parsed
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
@@ -96,7 +119,8 @@ def _sample(lines: Sequence[str]) -> list[str]:
 
 def _try(sample: list[str], delimiter: str, named: bool) -> tuple[tuple[bool, int], Layout] | None:
     """The layout with this delimiter, after how well it fits."""
-    found = list(rows(sample, delimiter))
+    table = rows(sample, delimiter)
+    found = [table[n] for n in range(len(table))]
     widths = Counter(len(row.cells) for row in found if len(row.cells) > 1)
     if not widths:
         return None

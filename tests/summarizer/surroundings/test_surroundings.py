@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from ctxfs.summarizer.surroundings import (
     Surroundings,
     header_index,
-    is_table,
     json_paths,
 )
 
@@ -82,7 +81,6 @@ def test_a_hit_gets_the_lines_that_say_where_it_is(name, text, expected):
 )
 def test_a_header_is_found_in_tables_only(name, text, expected):
     assert header_index(name, text.split("\n")) == expected
-    assert is_table(name, text.split("\n")) == (expected is not None)
 
 
 @given(
