@@ -1,39 +1,25 @@
 """Ranked search: the index chooses pages, and the line ranker chooses their lines."""
 
-import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..pages import Page
 from ..store import File, Store
-from ..text import split_lines
 from . import choosing, lines, question, sequence, shelf, spelling, terms, weights
 from .haystack import may_share_a_line
 from .meaning import switch
 from .postings import Corpus, Postings
+from .runs import Run, joined
 
 if TYPE_CHECKING:
     from .meaning.fusion import Fusion
 
 _PAGES_THAT_SHOW_WHO_SPEAKS = 4
 _PAGES_FETCHED_AT_ONCE = 8  # the first few usually suffice
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """Consecutive lines of a file."""
-
-    file: File
-    first_line: int
-    text: str
-
-    @functools.cached_property
-    def lines(self) -> list[str]:
-        return split_lines(self.text)
 
 
 class Hit(NamedTuple):
@@ -91,7 +77,7 @@ class Ranking:
         """Lines, best first within each round. It ends once a round has no good line."""
         floor, demanding = 0.0, False
         for placed in itertools.islice(self._rounds(), weights.MOST_ROUNDS):
-            runs = _runs(placed)
+            runs = joined(placed)
             parts = [terms.fold(run.text.removesuffix("\n") + "\n") for run in runs]
             tally = lines.Tally(b"".join(parts), self.sought)
             starts = tally.ends.searchsorted(np.cumsum([0, *map(len, parts[:-1])]))
@@ -171,16 +157,3 @@ def _literal_postings(
     held = np.bincount(np.concatenate([np.empty(0, np.int64), *parts]))
     shared: list[int] = np.flatnonzero(held == len(parts)).tolist()
     return corpus.literal_postings(literal, shared[-weights.MOST_PAGES_CHECKED :])
-
-
-def _runs(placed: list[tuple[File, Page]]) -> list[Run]:
-    """Joins pages that follow each other."""
-    runs: list[Run] = []
-    next_line = 0
-    for file, page in placed:
-        if runs and runs[-1].file.id == file.id and page.first_line == next_line:
-            runs[-1] = Run(file, runs[-1].first_line, runs[-1].text + page.text)
-        else:
-            runs.append(Run(file, page.first_line, page.text))
-        next_line = page.first_line + page.body.count(b"\n")
-    return runs

@@ -43,16 +43,18 @@ def read_file(
 
 
 def search(store: Store, query: str, path: str, mode: Mode, offset: int, budget: int) -> str:
-    # Imported here because they load numpy and Whoosh, which a read has no use for.
+    # Imported here because a read has no use for them, nor an exact search for numpy and Whoosh.
     from ...storage.search import grep, question
-    from ...storage.search.ranked import Ranking
-    from . import best, captures, every
+    from . import captures, every
 
     check_budget(budget)
     if not 0 < len(query) <= limits.QUERY_CHARACTERS:
         raise wording.BadQueryError
     scope, query = paths.normalize(path), encodable(query)
     if mode == "ranked" and question.terms_in(query):
+        from ...storage.search.ranked import Ranking
+        from . import best
+
         ranking = Ranking(store, query, None if scope == "/" else _files_in(store, scope))
         reply = best.reply(store, ranking, offset, budget)
     else:  # a query with no word in it, such as `=>`, can only be meant exactly

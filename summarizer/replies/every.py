@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...storage import tokens
 from ...storage.search import escapes
 from ...storage.search.grep import Match
-from ...storage.search.ranked import Run
+from ...storage.search.runs import Run
 from ...storage.store import File, Store
 from ...storage.text import one_line
 from ..loglines.events import event_kind

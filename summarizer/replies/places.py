@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...storage.limits import MEGABYTE
-from ...storage.search.ranked import Run
+from ...storage.search.runs import Run
 from ...storage.store import File, Store
 from ...storage.text import line_starts, split_lines
 from .. import surroundings

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable, Sequence
 
-from ...storage.search.ranked import Hit, Run
+from ...storage.search.ranked import Hit
+from ...storage.search.runs import Run
 from ..loglines.events import event_kind
 from ..loglines.recognition import is_log
 from ..loglines.traces import cause_of

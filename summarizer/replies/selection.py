@@ -2,12 +2,14 @@
 
 from collections.abc import Container, Iterator
 
-from ...storage.search.ranked import Hit, Ranking, Run
+from ...storage.search import weights
+from ...storage.search.ranked import Hit, Ranking
+from ...storage.search.runs import Run
 from .places import Place, Places
 from .repeats import Repeats
 
 _FUNCTIONS_IN_FULL = 2  # of the others, only the opening and the best line are shown
-_BESIDE = (-2, -1, 1, 2)
+_BESIDE = [n for n in range(-weights.BESIDE_LINES, weights.BESIDE_LINES + 1) if n]
 
 
 class Selection:
