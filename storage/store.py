@@ -174,7 +174,7 @@ class Store:
             " WHERE file = ? AND links.stream = 0 AND start <= ? ORDER BY start DESC LIMIT 1",
             *(file.id, line),
         )
-        return Page(page, first, self._checked(file, *row))
+        return Page(page, first, self.checked(file, *row))
 
     def pages(self, file: File, line: int = 1) -> Iterator[Page]:
         """The pages from the one that holds `line`, fetched only as they are consumed."""
@@ -189,7 +189,7 @@ class Store:
                 " WHERE file = ? AND links.stream = 0 AND start >= ? ORDER BY start LIMIT ?",
                 *(file.id, start, wanted),
             )
-            yield from (Page(page, first, self._checked(file, *row)) for page, first, *row in rows)
+            yield from (Page(page, first, self.checked(file, *row)) for page, first, *row in rows)
             start = rows[-1][1] + 1 if len(rows) == wanted else None
             wanted = min(wanted * 4, _MOST_PAGES_AT_ONCE)
 
@@ -209,7 +209,7 @@ class Store:
             " WHERE file = ? AND links.stream = ? ORDER BY start",
             *(file.id, stream.value),
         )
-        data = b"".join(self._checked(file, *row) for row in rows)
+        data = b"".join(self.checked(file, *row) for row in rows)
         if stream is Stream.ORIGINAL and data == codecs.BOM_UTF8:
             return data + self.stream(file, Stream.TEXT)
         return data
@@ -229,7 +229,8 @@ class Store:
                 *(name, value, file.id),
             )
 
-    def _checked(self, file: File, digest: bytes, body: bytes) -> bytes:
+    def checked(self, file: File, digest: bytes, body: bytes) -> bytes:
+        """The body of one of the file's pages, unless it has changed on the disk."""
         if pages.digest(body) != digest:
             raise StoreError(self.workspace.folder, f"{file.address} has a damaged page")
         return body

@@ -72,7 +72,7 @@ class Haystack:
 def may_share_a_line(body: bytes, wanted: Sequence[bytes]) -> bool:
     """A quick look at a page as it is stored, for a line that has every term."""
     # `in` is several times quicker on text than on bytes.
-    lines = body.lower().decode().split("\n")
+    lines = body.lower().decode(errors="ignore").split("\n")
     for term in wanted:
         needles = map(bytes.decode, terms.needles(term))
         lines = [line for needle in needles for line in lines if needle in line]

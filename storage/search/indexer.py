@@ -87,7 +87,7 @@ def _analysed_pages(store: Store, planned: Volume) -> Iterator[tuple[int, dict[b
             and shelf.series(sequence.position(store)) != planned.series
         ):
             raise _ErasedError
-        yield page - planned.after, terms.slots_by_term(terms.fold(body.decode()))
+        yield page - planned.after, terms.slots_by_term(terms.fold(body.decode(errors="ignore")))
 
 
 def _step_back() -> None:

@@ -57,7 +57,7 @@ def _batches(pages: Iterable[tuple[int, bytes]]) -> Iterator[_Batch]:
     folded: dict[int, bytes] = {}
     size = 0
     for page, body in pages:
-        folded[page] = terms.fold(body.decode())
+        folded[page] = terms.fold(body.decode(errors="ignore"))
         if (size := size + len(body)) >= _SCANNED_AT_ONCE:
             yield _Batch(folded)
             folded, size = {}, 0

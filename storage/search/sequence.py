@@ -1,9 +1,14 @@
-"""The store as search sees it: text pages in the order they were first written."""
+"""The store as search sees it: text pages in the order they were first written.
+
+Only what may be shown is checked against its hash, so that one damaged page stops neither the
+indexer nor a search for something else.
+"""
 
 import functools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from ..database import Row
 from ..pages import Page
 from ..store import FILE_COLUMNS, File, Store
 
@@ -45,9 +50,7 @@ def sizes(store: Store, after: int, most: int) -> list[tuple[int, int]]:
 
 
 def bodies(store: Store, pages: Sequence[int]) -> Iterator[tuple[int, bytes]]:
-    for batch, marks in _batches(pages):
-        rows = store.database.run(f"SELECT id, body FROM pages WHERE id IN ({marks})", *batch)
-        yield from ((page, body) for page, body in rows)
+    return ((page, body) for page, body in _columns(store, "body", pages))
 
 
 def pages_of(store: Store, files: Sequence[int]) -> list[int]:
@@ -80,9 +83,16 @@ def placed(
                 if file.newest if files is None else file.id in files:
                     places[page] = (file, start)
     return [
-        (places[page][0], Page(page, places[page][1], body))
-        for page, body in bodies(store, list(places))
+        (file, Page(page, start, store.checked(file, digest, body)))
+        for page, digest, body in _columns(store, "hash, body", list(places))
+        for file, start in [places[page]]
     ]
+
+
+def _columns(store: Store, columns: str, pages: Sequence[int]) -> Iterator[Row]:
+    for batch, marks in _batches(pages):
+        sql = f"SELECT id, {columns} FROM pages WHERE id IN ({marks})"
+        yield from store.database.run(sql, *batch)
 
 
 def _batches(ids: Sequence[int]) -> Iterator[tuple[Sequence[int], str]]:

@@ -9,6 +9,7 @@ import pytest
 
 from ctxfs.server.api import Ctxfs, CtxfsError
 from ctxfs.storage import integrity, workspace
+from ctxfs.storage.search import indexer, shelf
 
 pytestmark = pytest.mark.sqlite
 
@@ -79,6 +80,20 @@ def test_a_changed_letter_is_found_by_its_hash(file):
             ctxfs.original("/ledger")
         with pytest.raises(CtxfsError, match="/ledger has a damaged page"):
             ctxfs.read_file("/ledger", start_line=1000)
+
+
+@pytest.mark.parametrize("changed", [b"row 7000 of", b"row \xff000 of"])
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_damaged_page_stops_only_the_searches_that_would_show_it(file, changed, indexed):
+    file.write_bytes(file.read_bytes().replace(b"row 1000 of", changed))
+    with Ctxfs() as ctxfs:
+        ctxfs.offload("a quokka", path="/note")
+        if indexed:
+            with shelf.lock(ctxfs.store.workspace):
+                indexer.catch_up(ctxfs.store)
+        assert "1: a quokka" in ctxfs.search("quokka")
+        with pytest.raises(CtxfsError, match="/ledger has a damaged page"):
+            ctxfs.search("1001")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted there")
