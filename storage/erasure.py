@@ -1,24 +1,36 @@
 """The only code that deletes. Afterwards the text is in no file of the data folder."""
 
 import contextlib
+import math
 import shutil
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from . import schema
 from .search import sequence, shelf
 from .store import File, Store
 
 
-def erase(store: Store, files: Sequence[File]) -> list[str]:
-    """Deletes every version of these files. Returns the other paths that hold some of their text.
+class Erased(NamedTuple):
+    paths: list[str]
+    holders: list[str]
+    """The other paths that hold some of their text."""
+
+
+def erase(store: Store, files: Sequence[File], written_before: float = math.inf) -> Erased:
+    """Deletes every version of these files, unless by now the newest is too recent.
 
     With no files, it finishes an erasure that was interrupted.
     """
     from . import copies  # numpy
 
-    database, doomed = store.database, sorted({file.path for file in files})
-    holders = copies.holders(store, doomed)
+    def still_old() -> list[str]:
+        newest = filter(None, map(store.find, sorted({file.path for file in files})))
+        return [file.path for file in newest if file.written < written_before]
+
+    database, holders = store.database, copies.holders(store, still_old())
     with store.writing():
+        doomed = still_old()
         for path in doomed:
             database.run("DELETE FROM files WHERE path = ?", path)
         database.run(
@@ -33,7 +45,7 @@ def erase(store: Store, files: Sequence[File]) -> list[str]:
         follow(store)
     database.erase_deleted()
     shelf.keep_up(store)
-    return holders
+    return Erased(doomed, holders)
 
 
 def follow(store: Store) -> None:

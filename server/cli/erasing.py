@@ -1,5 +1,6 @@
 """The only commands that delete."""
 
+import math
 import time
 from collections.abc import Sequence
 
@@ -24,9 +25,7 @@ def rm(place: Place, scopes: tuple[str, ...], yes: bool) -> None:
     """Erase files, folders or globs for good, with all their versions."""
     store = place.open().store
     files: set[File] = set()
-    for scope in map(paths.normalize, scopes):
-        if paths.split_version(scope)[1] is not None:
-            raise click.UsageError(f"rm erases all versions: name {paths.split_version(scope)[0]}.")
+    for scope in map(_all_versions, scopes):
         if not (found := store.files(scope)):
             raise store.unknown(scope)
         files.update(found)
@@ -46,24 +45,35 @@ def prune(place: Place, scopes: tuple[str, ...], days: float, dry_run: bool, yes
     """Erase old files for good. Without PATH: only in /outputs and /inputs."""
     store, before = place.open().store, time.time() - days * _DAY_SECONDS
     found = (
-        file for scope in scopes or (paths.OUTPUTS, paths.INPUTS) for file in store.files(scope)
+        file
+        for scope in map(_all_versions, scopes or (paths.OUTPUTS, paths.INPUTS))
+        for file in store.files(scope)
     )
     old = sorted({file for file in found if file.written < before}, key=lambda file: file.path)
     if dry_run:
         show("\n".join([*(file.path for file in old), f"Would erase {plural(len(old), 'file')}."]))
     else:
-        _erase(store, old, ask=bool(old) and not yes)
+        _erase(store, old, ask=bool(old) and not yes, written_before=before)
 
 
-def _erase(store: Store, files: Sequence[File], ask: bool) -> None:
-    count = plural(len(files), "file")
+def _all_versions(scope: str) -> str:
+    path, version = paths.split_version(paths.normalize(scope))
+    if version is not None:
+        raise click.UsageError(f"A file is erased with all its versions: name {path}.")
+    return path
+
+
+def _erase(
+    store: Store, files: Sequence[File], ask: bool, written_before: float = math.inf
+) -> None:
     if ask:
+        count = plural(len(files), "file")
         click.confirm(f"Erase {count} for good? (--yes skips this question)", abort=True, err=True)
     if files:
         faults.forget(store.workspace.home)
     with progress_bar():
-        holders = erasure.erase(store, files)
-    show(f"Erased {count}.")
+        erased, holders = erasure.erase(store, files, written_before)
+    show(f"Erased {plural(len(erased), 'file')}.")
     if holders:
         show("\n".join(["Some of the same text is still in:", *holders]))
 

@@ -80,7 +80,7 @@ def test_rm_names_every_file_that_holds_the_text_however_it_lies_there(ctxfs):
     ctxfs.summarize_transcript(run_of({"command": "cat"}, TEXT), session="shown")
     unshown = {"role": "user", "content": "Hello", "metadata": TEXT}
     ctxfs.summarize_transcript([unshown], session="unshown")
-    named = erasure.erase(ctxfs.store, ctxfs.store.files("/secret"))
+    named = erasure.erase(ctxfs.store, ctxfs.store.files("/secret")).holders
     assert set(named) == {*copies, "/transcripts/shown.md", "/transcripts/unshown.md"}
     assert named[-1] == "/outdated"
 
@@ -88,7 +88,7 @@ def test_rm_names_every_file_that_holds_the_text_however_it_lies_there(ctxfs):
 def test_rm_names_a_copy_of_a_short_text(ctxfs):
     ctxfs.offload("pin: 4711-0815", path="/pin")
     ctxfs.offload("She said that the pin 4711 0815 works.", path="/story")
-    assert erasure.erase(ctxfs.store, ctxfs.store.files("/pin")) == ["/story"]
+    assert erasure.erase(ctxfs.store, ctxfs.store.files("/pin")).holders == ["/story"]
 
 
 def test_a_message_that_is_refused_is_not_quoted(ctxfs):

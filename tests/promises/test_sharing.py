@@ -49,3 +49,15 @@ def test_processes_that_start_at_once_on_no_folder_lose_and_double_nothing(home)
             assert said == ["The same task", *(f"{name} did {n}" for n in range(TURNS))]
             assert f"/{name}/0" in ctxfs.search(f"{name} noted")
         assert integrity.verify(ctxfs.store) == []
+
+
+def test_prune_spares_what_is_written_while_it_asks(ctxfs, command):
+    for name in ("idle", "rewritten", "repeated"):
+        ctxfs.offload(name, path=f"/notes/{name}")
+    line = command.line("prune", "/notes", "--older-than", 0)
+    with subprocess.Popen(line, stdin=PIPE, stdout=PIPE, stderr=PIPE) as prune:
+        assert prune.stderr.read(13) == b"Erase 3 files"
+        ctxfs.offload("new", path="/notes/rewritten")
+        ctxfs.offload("repeated", path="/notes/repeated")
+        assert b"Erased 1 file." in prune.communicate(b"y\n")[0]
+    assert [file.path for file in ctxfs.store.files("/")] == ["/notes/repeated", "/notes/rewritten"]

@@ -87,6 +87,15 @@ def test_prune_spares_notes_and_recent_outputs(ctxfs):
         assert [file.path for file in store.store.files("/")] == ["/notes/plan.md"]
 
 
+@pytest.mark.parametrize("words", [["rm"], ["prune", "--older-than", 0]])
+def test_naming_an_old_version_erases_no_newer_one(ctxfs, words):
+    with Ctxfs() as store:
+        store.offload("old", path="/plan.md")
+        store.offload("new", path="/plan.md")
+        assert b"name /plan.md." in ctxfs(*words, "--yes", "/plan.md@1", status=2).stderr
+        assert store.original("/plan.md") == b"new"
+
+
 def test_a_transcript_is_summarised_and_its_messages_exported(ctxfs, project):
     messages = [{"role": "user", "content": "Please port the parser to Rust."}]
     (project / "talk.json").write_text(json.dumps(messages))
