@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 
 from ..summarizer import policy
+from . import spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,18 +34,37 @@ def is_list(value: object) -> TypeGuard[list[Any]]:
     return isinstance(value, list)
 
 
-def stand_in_for(
-    text: str, tool: str, arguments: object, open_store: Callable[[], Store], ending: str = ""
-) -> str | None:
-    """Stores a large text. None lets it pass. `ending` replaces the stand-in's last line."""
-    if not policy.may_be_large(text):
-        return None
-    from .credentials import shows_credentials
+class StandIns:
+    """Those of one reply. Until it is ready a fault may let it pass whole, saving nothing."""
 
-    if shows_credentials(arguments):
-        return None
-    given = arguments if is_object(arguments) else {}
-    return policy.stand_in_for(open_store(), text, tool, given, ending)
+    def __init__(self) -> None:
+        self._uncounted: list[Callable[[], None]] = []
+
+    def make(
+        self,
+        text: str,
+        tool: str,
+        arguments: object,
+        open_store: Callable[[], Store],
+        ending: str = "",
+    ) -> str | None:
+        """Stores a large text. None lets it pass. `ending` replaces the stand-in's last line."""
+        if not policy.may_be_large(text):
+            return None
+        from .credentials import shows_credentials
+
+        if shows_credentials(arguments):
+            return None
+        store, given = open_store(), arguments if is_object(arguments) else {}
+        if not (stand_in := policy.offloaded(store, text, tool, given, ending)):
+            return None
+        self._uncounted.append(lambda: policy.count_saving(store, tool, stand_in))
+        return stand_in.text
+
+    def count_savings(self) -> None:
+        """For when the host is sure to get the reply. The store must still be open."""
+        while self._uncounted:
+            self._uncounted.pop()()
 
 
 def replaced(result: Json, stand_in: StandIn) -> Json | None:
@@ -90,7 +110,7 @@ def flattened(result: Json) -> str:
 
 
 def _joined(text: str, structured: object) -> str:
-    spelled = "" if structured is None else json.dumps(structured, ensure_ascii=False)
+    spelled = "" if structured is None else spelling.dumps(structured, ensure_ascii=False)
     return "\n".join(filter(None, (text, spelled)))
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from ..storage.store import Store
+    from .offloading import StandIn
 
 LARGE_RESULT_TOKENS = 4000
 LARGE_READ_TOKENS = 20_000
@@ -61,27 +62,39 @@ def is_large(text: str, tool: str = "", arguments: Mapping[str, object] | None =
     return not tokens.fits(text, LARGE_READ_TOKENS if reads else LARGE_RESULT_TOKENS)
 
 
-def stand_in_for(
+def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, object]) -> str | None:
+    """`offloaded`, counted at once: for a caller who is sure to use the stand-in."""
+    if not (stand_in := offloaded(store, text, tool, arguments)):
+        return None
+    count_saving(store, tool, stand_in)
+    return stand_in.text
+
+
+def offloaded(
     store: Store, text: str, tool: str, arguments: Mapping[str, object], ending: str = ""
-) -> str | None:
+) -> StandIn | None:
     """Stores a large result and returns its stand-in. None means that the result should pass."""
     if not is_large(text, tool, arguments):
         return None
-    from ..storage import content, usage
-    from ..storage.text import one_line
+    from ..storage import content
     from .offloading import offload
 
     file = next((arguments[k] for k in ("file_path", "filePath", "path") if k in arguments), "")
     name = str(file).replace("\\", "/").rpartition("/")[2]
-    stand_in = offload(
+    return offload(
         store,
         content.from_text(text),
         name=name if "." in name and re.search(_READ_TOOL, tool) else tool.replace(".", "-"),
         title=f"{tool}: {_command(arguments) or file}".rstrip(": "),
         ending=ending,
     )
+
+
+def count_saving(store: Store, tool: str, stand_in: StandIn) -> None:
+    from ..storage import usage
+    from ..storage.text import one_line
+
     usage.record(store, one_line(tool, _TOOL_WIDTH), kept_out=stand_in.saved)
-    return stand_in.text
 
 
 def _command(arguments: Mapping[str, object]) -> str:

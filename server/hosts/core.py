@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack, closing
-
 from .. import results
 from . import wording
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
     from pathlib import Path
 
     from ...storage.store import Store
@@ -19,32 +16,39 @@ SUMMARY_TOKENS = 1500
 
 
 class Core:
+    """For one event. Close it once the host has its answer."""
+
     def __init__(self, home: str | None, workspace: str | None, project: str | None) -> None:
         self._home, self._workspace, self._project = home, workspace, project
+        self._stand_ins = results.StandIns()
+        self._open_store: Store | None = None
 
     def within(self, project: str | None) -> Core:
-        """The same, in the host's project unless the command line named one."""
-        return Core(self._home, self._workspace, self._project or project)
+        """Moves to the host's project, unless the command line named one."""
+        self._project = self._project or project
+        return self
+
+    def count_savings(self) -> None:
+        self._stand_ins.count_savings()
+
+    def close(self) -> None:
+        if self._open_store:
+            self._open_store.close()
 
     def stand_in(self, text: str, tool: str, arguments: object, *, cut: bool = False) -> str | None:
         """None lets the result pass. `cut` says that the host has dropped part of it."""
         ending = wording.CUT_BY_HOST if cut else ""
-        with ExitStack() as opened:
-            return results.stand_in_for(
-                text, tool, arguments, lambda: opened.enter_context(self._store()), ending
-            )
+        return self._stand_ins.make(text, tool, arguments, self._store, ending)
 
     def record(self, session: str, transcript: str | None) -> None:
         from ...summarizer.transcripts import record_file
 
         if file := _written(transcript):
-            with self._store() as store:
-                record_file(store, file, session)
+            record_file(self._store(), file, session)
 
     def summary(self, session: str, transcript: str | None, messages: object = None) -> str | None:
         """What to put back after a compaction, once the transcript or messages are recorded."""
-        with self._store() as store:
-            return _summary(store, session, _written(transcript), messages)
+        return _summary(self._store(), session, _written(transcript), messages)
 
     def lasting_summary(self, session: str, transcript: str | None, occasion: str) -> str | None:
         """The same words for as long as `occasion` is the same, so that prompt caches hold."""
@@ -53,19 +57,21 @@ class Core:
         from ...summarizer.transcripts import path_of
 
         name = "restored " + hashlib.sha256(occasion.encode(errors="replace")).hexdigest()
-        with self._store() as store:
-            file = store.find(path_of(session))
-            if file and (summary := store.memo(file, name)):
-                return summary
-            if summary := _summary(store, session, _written(transcript)):
-                store.set_memo(store.get(path_of(session)), name, summary)
+        store = self._store()
+        file = store.find(path_of(session))
+        if file and (summary := store.memo(file, name)):
             return summary
+        if summary := _summary(store, session, _written(transcript)):
+            store.set_memo(store.get(path_of(session)), name, summary)
+        return summary
 
-    def _store(self) -> AbstractContextManager[Store]:
+    def _store(self) -> Store:
         from ...storage import workspace
         from ...storage.store import Store
 
-        return closing(Store(workspace.resolve(self._workspace, self._project, self._home)))
+        if not self._open_store:
+            self._open_store = Store(workspace.resolve(self._workspace, self._project, self._home))
+        return self._open_store
 
 
 def full_copy(path: str | None) -> str | None:

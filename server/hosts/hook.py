@@ -5,6 +5,7 @@ The exit status is never 2, which hosts take as an order to block the call.
 
 import json
 import sys
+from contextlib import closing
 
 from . import MODULES, load, wording
 from .core import Core
@@ -21,9 +22,11 @@ def main(argv: list[str]) -> int:
         return 0 if asked else 1
     try:
         event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-        core = Core(*map(options.get, _OPTIONS))
-        if (answer := load(host).respond(event, core)) is not None:
-            print(json.dumps(answer), flush=True)
+        with closing(Core(*map(options.get, _OPTIONS))) as core:
+            if (answer := load(host).respond(event, core)) is not None:
+                # No host parses NaN: it would drop the answer and keep the original.
+                print(json.dumps(answer, allow_nan=False), flush=True)
+                core.count_savings()
     except Exception:
         # Imported only now: it costs more than all the rest of a hook that lets a result pass.
         from ..faults import failing_open

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...storage.limits import MEGABYTE
 from ...summarizer import policy
-from .. import results
+from .. import results, spelling
 from ..faults import failing_open
-from ..results import is_object
+from ..results import StandIns, is_list, is_object
 from . import wording
 from .lines import encode
 
@@ -54,18 +54,21 @@ class Exchange:
     def from_host(self, line: bytes) -> bytes:
         """What to send to the server."""
         with failing_open("wrap", self._place.home):
-            return b"" if self._keeps(_message(line)) else line
+            return b"" if self._keeps(_message(line, json.loads)) else line
         return line
 
     def from_server(self, line: bytes) -> bytes:
         """What to send to the host."""
         with failing_open("wrap", self._place.home):
-            message = _message(line)
+            message = _message(line, spelling.loads)
             # The server numbers its own requests, so their ids may equal the host's.
             request = None if "method" in message else self._awaited.pop(_id(message), None)
-            result = message.get("result")
-            if request and is_object(result) and (new := self._rewritten(request, result, line)):
-                return encode({**message, "result": new})
+            if not request or not is_object(result := message.get("result")):
+                return line
+            stand_ins = StandIns()
+            if new := self._rewritten(request, result, line, stand_ins):
+                line = encode({**message, "result": new})
+                stand_ins.count_savings()
         return line
 
     def tidy(self) -> None:
@@ -96,7 +99,9 @@ class Exchange:
         if self._awaited.pop(request_id, None):
             self._to_host(encode({"jsonrpc": "2.0", "id": request_id, "result": result}))
 
-    def _rewritten(self, request: Request, result: Json, line: bytes) -> Json | None:
+    def _rewritten(
+        self, request: Request, result: Json, line: bytes, stand_ins: StandIns
+    ) -> Json | None:
         method, params = request
         if method == "tools/list":
             return self._listed(result, is_first_page=not params.get("cursor"))
@@ -108,7 +113,7 @@ class Exchange:
         call = params if method == "tools/call" else self._tasks.get(str(params.get("taskId")))
         if call is None or call.get("name") in self._apps:
             return None
-        stand_in = functools.partial(self._stand_in, call)
+        stand_in = functools.partial(self._stand_in, stand_ins, call)
         if method in ("tools/call", "tasks/result"):
             return results.replaced(result, stand_in)
         if method == "tasks/get" and is_object(done := result.get("result")):
@@ -128,9 +133,9 @@ class Exchange:
             tools += self._reader.definitions()
         return None if tools == result["tools"] else {**result, "tools": tools}
 
-    def _stand_in(self, call: Json, text: str) -> str | None:
+    def _stand_in(self, stand_ins: StandIns, call: Json, text: str) -> str | None:
         ending = wording.THE_REST if self._offers_tools else ""
-        return results.stand_in_for(text, call["name"], call.get("arguments"), self._open, ending)
+        return stand_ins.make(text, call["name"], call.get("arguments"), self._open, ending)
 
     def _open(self) -> Store:
         from ...storage.store import Store
@@ -148,28 +153,36 @@ class Exchange:
         return Reader(self._place)
 
 
-def _message(line: bytes) -> Json:
+def _message(line: bytes, loads: Callable[[str], object]) -> Json:
     """Empty for a line that is no single message, such as a server's banner."""
     try:
-        message = _parsed(line)
+        message = _parsed(line, loads)
     except (ValueError, RecursionError):
         return {}
     return message if is_object(message) else {}
 
 
-def _parsed(line: bytes) -> object:
+def _parsed(line: bytes, loads: Callable[[str], object]) -> object:
     """`json` first decodes the whole line, to four times its size if it holds one emoji."""
     if len(line) > MEGABYTE:
         import pydantic_core
 
         with contextlib.suppress(ValueError):  # only `json` takes half an emoji, or deep nesting
-            return pydantic_core.from_json(line)
-    return json.loads(line.decode())
+            if not _holds_float(message := pydantic_core.from_json(line)):
+                return message
+    return loads(line.decode())
+
+
+def _holds_float(value: object) -> bool:
+    """pydantic keeps no float's spelling."""
+    if is_object(value):
+        return any(map(_holds_float, value.values()))
+    return any(map(_holds_float, value)) if is_list(value) else isinstance(value, float)
 
 
 def _id(message: Json, key: str = "id") -> object:
     value = message.get(key)
-    return value if type(value) in (str, int, float) else None
+    return value if type(value) in (str, int, float, spelling.Number) else None
 
 
 def _task_of(result: Json) -> str | None:

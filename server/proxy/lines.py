@@ -2,19 +2,19 @@
 
 import contextlib
 import itertools
-import json
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ...storage import limits
+from .. import spelling
 
 _BUFFER = 1 << 20
 
 
 def encode(message: Mapping[str, object]) -> bytes:
     """In ASCII, which also carries a lone surrogate."""
-    return json.dumps(message, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+    return spelling.dumps(message, ensure_ascii=True, separators=(",", ":")).encode() + b"\n"
 
 
 class Outlet:

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from ctxfs.server import faults
 from ctxfs.server.hosts import MODULES, load
 from ctxfs.server.hosts.core import Core
-from ctxfs.storage import tokens
+from ctxfs.storage import tokens, usage
 
 LOG = "".join(f"step {n}: compiled module_{n} in {n % 97} ms\n" for n in range(1000))
 BLOCKS = [{"type": "text", "text": LOG}]
@@ -19,7 +20,8 @@ GOAL = "Port the billing service to the zebra queue."
 
 
 def respond(host, **event):
-    return load(host).respond({"session_id": "s1", **event}, Core(None, None, None))
+    with closing(Core(None, None, None)) as core:
+        return load(host).respond({"session_id": "s1", **event}, core)
 
 
 def claude(tool, response, arguments=None, **more):
@@ -251,6 +253,22 @@ def test_the_command_takes_a_bom_and_a_lone_surrogate(store):
     event = b"\xef\xbb\xbf" + json.dumps(shell_event(LOG + "\ud800")).encode()
     answer = json.loads(run_hook("claude-code", event).stdout)["hookSpecificOutput"]
     assert stored(store, answer["updatedToolOutput"]["stdout"]).startswith(LOG)
+    assert [(row.tool, row.calls) for row in usage.history(store)] == [("Bash", 1)]
+
+
+def test_no_saving_is_counted_if_the_stand_in_cannot_be_delivered(store, tmp_path):
+    (tmp_path / "tool-outputs").write_text("a file where a folder belongs")
+    event = {"hook_event_name": "AfterTool", "session_id": "s1", "tool_name": "grep"}
+    event |= {"tool_response": {"llmContent": LOG}, "transcript_path": f"{tmp_path}/chats/s.jsonl"}
+    assert run_hook("gemini", event).stdout == b""
+    assert usage.history(store) == []
+
+
+def test_no_saving_is_counted_for_an_answer_that_the_host_could_not_parse(store):
+    event = shell_event(LOG)
+    event["tool_response"]["seconds"] = float("nan")
+    assert run_hook("claude-code", event).stdout == b""
+    assert usage.history(store) == []
 
 
 @pytest.mark.parametrize("event", [b"", b"[]", {"hook_event_name": "PostToolUse"}])

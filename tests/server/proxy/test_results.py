@@ -7,7 +7,7 @@ import pytest
 from ctxfs.server import faults
 from ctxfs.server.proxy import wording
 from ctxfs.server.proxy.lines import encode
-from ctxfs.storage import tokens
+from ctxfs.storage import limits, tokens, usage
 from ctxfs.summarizer.replies.wording import THE_REST
 
 IMAGE = {"type": "image", "mimeType": "image/png", "data": "iVBORw0KGgo1" * 5000}
@@ -162,3 +162,41 @@ def test_no_stand_in_is_made_where_the_server_might_look_in_another_workspace(
     result = {"content": [text(log)]}
     assert wire().ask("tools/call", {"name": "build", "_meta": meta}, result) == result
     assert "--project DIR" in faults.recent()[0]
+
+
+def answered(host, reply):
+    """What the host gets for the very line that the server wrote."""
+    host.exchange.from_host(encode({"id": 1, "method": "tools/call", "params": {"name": "get"}}))
+    line = host.exchange.from_server(reply.encode())
+    host.exchange.tidy()
+    return line.decode()
+
+
+@pytest.mark.parametrize("copies", [1, 40])
+@pytest.mark.parametrize(
+    "number", ["NaN", "-Infinity", "1e999", "1e-999", "0.12345678901234567890"]
+)
+def test_numbers_beside_a_large_result_keep_their_spelling(wire, store, log, number, copies):
+    content, rest = json.dumps([text(log * copies)]), f'"_meta":{{"n":[{number},"{number}"]}}}}}}\n'
+    line = answered(wire(), f'{{"id":1,"result":{{"content":{content},{rest}')
+    assert line.endswith(rest)
+    assert stored(store, json.loads(line)["result"]["content"][0]["text"]) == log * copies
+    assert [row.calls for row in usage.history(store)] == [1]
+
+
+def test_numbers_in_structured_content_are_stored_as_they_were_spelled(wire, store):
+    rows = "[" + ", ".join(["NaN, 1e999, 2.50"] * 1000) + "]"
+    line = answered(wire(), f'{{"id":1e0,"result":{{"structuredContent":{rows}}}}}\n')
+    assert stored(store, json.loads(line)["result"]["content"][0]["text"]) == rows
+
+
+def test_no_saving_is_counted_for_a_result_that_passes_after_part_of_it_was_stored(
+    wire, store, log, monkeypatch
+):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2 * len(log))
+    file = {"type": "resource", "resource": {"uri": "a:b", "text": log}}
+    host, result = wire(), {"content": [file, text(log * 3)]}
+    assert host.call(result) == result
+    assert (len(store.files("/")), usage.history(store)) == (1, [])
+    host.call({"content": [text(log)]})
+    assert [row.calls for row in usage.history(store)] == [1]
