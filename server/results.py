@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeGuard
 
     from ..storage.store import Store
+    from ..summarizer.offloading import Frame
 
     Json = dict[str, Any]
     StandIn = Callable[[str], str | None]
@@ -47,8 +48,9 @@ class StandIns:
         arguments: object,
         open_store: Callable[[], Store],
         ending: str = "",
+        frame: Frame = str,
     ) -> str | None:
-        """Stores a large text. None lets it pass. `ending` replaces the stand-in's last line."""
+        """Stores a large text. None lets it pass. `ending` and `frame` are as for `offload`."""
         if not policy.may_be_large(text):
             return None
         from .credentials import shows_credentials
@@ -56,7 +58,7 @@ class StandIns:
         if shows_credentials(arguments):
             return None
         store, given = open_store(), arguments if is_object(arguments) else {}
-        if not (stand_in := policy.offloaded(store, text, tool, given, ending)):
+        if not (stand_in := policy.offloaded(store, text, tool, given, ending, frame)):
             return None
         self._uncounted.append(lambda: policy.count_saving(store, tool, stand_in))
         return stand_in.text

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..storage import content, paths, tokens
@@ -15,6 +16,9 @@ from .documents.pages import MARKER
 from .replies import wording
 
 STAND_IN_TOKENS = 500
+
+Frame = Callable[[str], str]
+"""What the model gets for a stand-in, once lines are added or numbered. `str` adds nothing."""
 
 _HASH_DIGITS = 12
 _OPENING_BYTES = 4000
@@ -46,21 +50,24 @@ def offload(
     focus: str | None = None,
     folder: str = paths.OUTPUTS,
     ending: str = "",
+    frame: Frame = str,
 ) -> StandIn:
     """Stores the content at `path`, or in `folder` under `name` and its hash.
 
-    `ending` replaces the stand-in's last line, which says how to get the rest.
+    `ending` replaces the stand-in's last line, which says how to get the rest. The stand-in
+    leaves room for its `frame`, which is for the caller or the host to add.
     """
     path = _chosen(store, path) if path else _automatic(folder, name, content)
     if focus or len(content.utf8) < _SLOW_TO_COMMIT:
-        stand_in = _stand_in(store, _write(store, content, path, title), content, focus, ending)
+        file = _write(store, content, path, title)
+        stand_in = _stand_in(store, file, content, focus, ending, frame)
     else:
         from concurrent.futures import ThreadPoolExecutor
 
         # The preview is made while the commit waits for the disk.
         with ThreadPoolExecutor(1) as meanwhile, store.writing():
             file = _write(store, content, path, title)
-            made = meanwhile.submit(_stand_in, store, file, content, None, ending)
+            made = meanwhile.submit(_stand_in, store, file, content, None, ending, frame)
         stand_in = made.result()
     shelf.keep_up(store)
     return stand_in
@@ -74,22 +81,30 @@ def save_note(store: Store, content: Content, path: str) -> str:
 
 
 def _stand_in(
-    store: Store, file: File, content: Content, focus: str | None, ending: str
+    store: Store, file: File, content: Content, focus: str | None, ending: str, frame: Frame
 ) -> StandIn:
-    from . import previews
-
     size = tokens.estimate(content.utf8)
     heading = wording.stored(file.path, file.lines, size) + _remarks(file, content)
     start = _opening(content).replace("\r", "")
     heading += wording.HIDDEN if len(undecorated(start)) < len(start) else ""
-    frame = max(tokens.count(f"{heading}\n\n{last}") for last in {wording.THE_REST, ending})
-    room = STAND_IN_TOKENS - frame - 1
-    shown = _in_focus(store, file, focus, room) if focus else None
-    if shown is None:
-        lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
-        shown = lead + previews.of_content(content, file.path, room - tokens.count(lead))
-    text = "\n".join(filter(None, (heading, shown, ending or wording.THE_REST)))
-    return StandIn(text, file, max(0, size - tokens.count(text)))
+    bare = max(tokens.count(frame(f"{heading}\n\n{last}")) for last in {wording.THE_REST, ending})
+    room = STAND_IN_TOKENS - bare - 1
+    while True:
+        shown = _preview(store, file, content, focus, room)
+        text = "\n".join(filter(None, (heading, shown, ending or wording.THE_REST)))
+        if room <= 0 or (used := tokens.count(frame(text))) <= STAND_IN_TOKENS:
+            return StandIn(text, file, max(0, size - tokens.count(text)))
+        # Line numbers grow with the preview, so they shrink with it too.
+        room = room * (STAND_IN_TOKENS - bare) // (used - bare)
+
+
+def _preview(store: Store, file: File, content: Content, focus: str | None, room: int) -> str:
+    from . import previews
+
+    if focus and (shown := _in_focus(store, file, focus, room)) is not None:
+        return shown
+    lead = wording.NOT_IN_FOCUS + "\n" if focus else ""
+    return lead + previews.of_content(content, file.path, room - tokens.count(lead))
 
 
 def _write(store: Store, content: Content, path: str, title: str) -> File:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from ..storage.store import Store
-    from .offloading import StandIn
+    from .offloading import Frame, StandIn
 
 LARGE_RESULT_TOKENS = 4000
 LARGE_READ_TOKENS = 20_000
@@ -71,7 +71,12 @@ def stand_in_for(store: Store, text: str, tool: str, arguments: Mapping[str, obj
 
 
 def offloaded(
-    store: Store, text: str, tool: str, arguments: Mapping[str, object], ending: str = ""
+    store: Store,
+    text: str,
+    tool: str,
+    arguments: Mapping[str, object],
+    ending: str = "",
+    frame: Frame = str,
 ) -> StandIn | None:
     """Stores a large result and returns its stand-in. None means that the result should pass."""
     if not is_large(text, tool, arguments):
@@ -87,6 +92,7 @@ def offloaded(
         name=name if "." in name and re.search(_READ_TOOL, tool) else tool.replace(".", "-"),
         title=f"{tool}: {_command(arguments) or file}".rstrip(": "),
         ending=ending,
+        frame=frame,
     )
 
 

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ...summarizer.offloading import Frame
     from .core import Core
     from .host import Additions, Json
     from .installation import Installation
@@ -93,12 +94,19 @@ def _replaced(event: Json, core: Core) -> Any:
         kept = {key: value for key, value in response.items() if key not in _FULL_COPY_FIELDS}
         return text and {**kept, "stdout": text, "stderr": ""}
     if tool == "Read" and response.get("type") == "text":
-        text = stand_in(response["file"]["content"])
-        return text and {**response, "file": {**response["file"], "content": text}}
+        file = response["file"]
+        frame = _numbering_from(file.get("startLine", 1))
+        text = core.stand_in(file["content"], tool, event.get("tool_input"), frame=frame)
+        return text and {**response, "file": {**file, "content": text}}
     if field := _TEXT_FIELDS.get(tool):
         text = stand_in(response.get(field, ""))
         return text and {**response, field: text}
     return None
+
+
+def _numbering_from(first: int) -> Frame:
+    """Claude Code numbers the lines of whatever Read returns."""
+    return lambda text: "\n".join(f"{n}\t{line}" for n, line in enumerate(text.split("\n"), first))
 
 
 def _saved_result(event: Json) -> str | None:

@@ -80,9 +80,12 @@ def _stand_in(event: Json, core: Core) -> str | None:
     # Only text can take a result's place, so one with an image stays whole.
     if None in map(results.text_of, response.get("content", ())):
         return None
-    result = results.replaced(response, lambda text: core.stand_in(text, tool, arguments))
-    failed = wording.TOOL_FAILED if response.get("isError") else ""
-    return failed + results.flattened(result) if result else None
+
+    def frame(text: str) -> str:
+        return wording.TOOL_FAILED + text if response.get("isError") else text
+
+    result = results.replaced(response, lambda t: core.stand_in(t, tool, arguments, frame=frame))
+    return frame(results.flattened(result)) if result else None
 
 
 def _command_stand_in(output: str, event: Json, core: Core) -> str | None:
@@ -92,10 +95,8 @@ def _command_stand_in(output: str, event: Json, core: Core) -> str | None:
     command = _recorded_command(event)
     if len(recorded := command.get("aggregated_output") or "") > len(output):
         output, cut = recorded, _CUT_IN_TRANSCRIPT in recorded
-    text = core.stand_in(output, event["tool_name"], event.get("tool_input"), cut=cut)
-    # The stand-in also takes the place of the lines in which Codex gives the exit code.
-    code = command.get("exit_code")
-    return text if not text or code is None else f"{text}\n{wording.EXIT_CODE.format(code=code)}"
+    tool, code = event["tool_name"], command.get("exit_code")
+    return core.command_stand_in(output, tool, event.get("tool_input"), cut=cut, code=code)
 
 
 def _recorded_command(event: Json) -> Json:

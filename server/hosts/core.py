@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ...storage.store import Store
+    from ...summarizer.offloading import Frame
 
 # Under Codex's cut of added context (2,500 tokens) and Claude Code's (10,000 characters).
 SUMMARY_TOKENS = 1500
@@ -35,10 +36,26 @@ class Core:
         if self._open_store:
             self._open_store.close()
 
-    def stand_in(self, text: str, tool: str, arguments: object, *, cut: bool = False) -> str | None:
-        """None lets the result pass. `cut` says that the host has dropped part of it."""
+    def stand_in(
+        self, text: str, tool: str, arguments: object, *, cut: bool = False, frame: Frame = str
+    ) -> str | None:
+        """None lets the result pass. `cut` says that the host has dropped part of it.
+
+        The stand-in leaves room for its `frame`, but comes without it.
+        """
         ending = wording.CUT_BY_HOST if cut else ""
-        return self._stand_ins.make(text, tool, arguments, self._store, ending)
+        return self._stand_ins.make(text, tool, arguments, self._store, ending, frame)
+
+    def command_stand_in(
+        self, output: str, tool: str, arguments: object, *, cut: bool, code: object
+    ) -> str | None:
+        """For a host in which it also takes the place of the line that gives the exit code."""
+
+        def frame(text: str) -> str:
+            return text if code is None else f"{text}\n{wording.EXIT_CODE.format(code=code)}"
+
+        text = self.stand_in(output, tool, arguments, cut=cut, frame=frame)
+        return text and frame(text)
 
     def record(self, session: str, transcript: str | None) -> None:
         from ...summarizer.transcripts import record_file

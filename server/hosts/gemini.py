@@ -22,7 +22,12 @@ NEXT_STEP = "Start a new Gemini CLI session, in a folder that it trusts."
 
 _UNTRUSTED = re.compile(r"<untrusted_context[^>\n]*>\n")
 _UNTRUSTED_END = "\n</untrusted_context>"
-_SHELL_STATUS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
+# Each at most once, and short: a command may print such lines itself.
+_SHELL_STATUS = re.compile(
+    r"(?:\nExit Code: .{,20})?(?:\nSignal: .{,20})?"
+    r"(?:\nBackground PIDs: .{,200})?(?:\nProcess Group PGID: .{,20})?\Z"
+)
+_SHELL_STATUS_WIDTH = 400  # more than that can match
 # No event follows a compaction. This turn, which Gemini CLI puts after its summary, shows one.
 _AFTER_COMPACTION = {"role": "model", "content": "Got it. Thanks for the additional context!"}
 
@@ -70,8 +75,12 @@ def _replaced(event: Json, core: Core) -> str | None:
         return None
     parts = [_taken_apart(text, tool) for text in _texts(response.get("llmContent"))]
     body = "\n".join(body for _, body, _ in parts)
-    text = core.stand_in(body, tool, event.get("tool_input"))
-    return text and parts[0][0] + text + parts[-1][2]
+
+    def frame(text: str) -> str:
+        return parts[0][0] + text + parts[-1][2]
+
+    text = core.stand_in(body, tool, event.get("tool_input"), frame=frame)
+    return text and frame(text)
 
 
 def _texts(content: Any) -> list[str]:
@@ -87,10 +96,8 @@ def _taken_apart(text: str, tool: str) -> tuple[str, str, str]:
         start, end = opening.end(), end - len(_UNTRUSTED_END)
     if tool == "run_shell_command" and text.startswith("Output: ", start):
         start += len("Output: ")
-        while (last := text.rfind("\n", start, end)) > 0 and text.startswith(
-            _SHELL_STATUS, last + 1
-        ):
-            end = last
+        if status := _SHELL_STATUS.search(text, max(start, end - _SHELL_STATUS_WIDTH), end):
+            end = status.start()
     return text[:start], text[start:end], text[end:]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 
 from ..results import replaced_in_any_shape
-from . import wording
 from .core import full_copy
 
 TYPE_CHECKING = False
@@ -59,7 +58,6 @@ def _replaced(event: Json, core: Core) -> Json | None:
     metadata: Json = output.get("metadata") or {}
     whole = full_copy(metadata.get("outputPath"))
     cut = not whole and "outputPath" in metadata
-    if not (text := core.stand_in(whole or output["output"], tool, arguments, cut=cut)):
-        return None
     code = metadata.get("exit")
-    return {"output": text if code is None else f"{text}\n{wording.EXIT_CODE.format(code=code)}"}
+    text = core.command_stand_in(whole or output["output"], tool, arguments, cut=cut, code=code)
+    return {"output": text} if text else None

@@ -184,6 +184,44 @@ def test_saying_so_keeps_a_full_stand_in_within_its_budget():
     assert 450 < tokens.count(codex("Bash", "Warning: truncated output\n" + listing)) <= 500
 
 
+def from_codex(output, tmp_path):
+    item = {"type": "CommandExecution", "id": "c1", "exit_code": -1073741819}
+    path = write_lines(tmp_path / "t.jsonl", {}, {"payload": {"item": item}})
+    return codex("Bash", output, transcript_path=path)
+
+
+def from_codex_mcp(output, _):
+    return codex("mcp__db__query", {"content": [{"type": "text", "text": output}], "isError": True})
+
+
+def from_opencode(output, _):
+    result = {"output": output, "metadata": {"exit": -1073741819}}
+    return respond("opencode", tool="bash", output=result)["output"]
+
+
+def from_gemini(output, _):
+    text = f"<untrusted_context>\nOutput: {output}\nExit Code: 3\n</untrusted_context>"
+    event = {"tool_name": "run_shell_command", "tool_response": {"llmContent": text}}
+    return respond("gemini", hook_event_name="AfterTool", **event)["reason"]
+
+
+def from_claude_codes_read(output, _):
+    new = claude("Read", {"type": "text", "file": {"content": output * 3, "startLine": 1200}})
+    lines = new["file"]["content"].split("\n")
+    return "\n".join(f"{n}\t{line}" for n, line in enumerate(lines, 1200))
+
+
+@pytest.mark.parametrize(
+    "received", [from_codex, from_codex_mcp, from_opencode, from_gemini, from_claude_codes_read]
+)
+@pytest.mark.parametrize("line", ["{n} ok", "def f{n}(a): pass", "Exit Code: {n}"])
+def test_the_model_gets_at_most_500_tokens_with_all_that_is_put_around_a_stand_in(
+    received, line, tmp_path
+):
+    output = "\n".join(line.format(n=n) for n in range(3000))
+    assert 100 < tokens.count(received(output, tmp_path)) <= 500
+
+
 def test_structured_content_is_stored_once_and_an_error_stays_one(store):
     twice = {"content": BLOCKS, "structuredContent": {"result": LOG}}
     assert stored(store, codex("mcp__db__query", twice)) == LOG
