@@ -101,7 +101,7 @@ def _show(change: "Change") -> None:
 
     state = "delete" if change.new is None else "create" if change.old is None else "change"
     click.secho(f"{state} {change.path}", bold=True)
-    if change.new is not None and not change.is_backup:
+    if change.new is not None and not change.is_record:
         for line in change.diff():
             click.secho(printable(line), fg=_COLOURS.get(line[0]))
 

@@ -1,7 +1,7 @@
 """Install and uninstall: first a plan for every file, then the writing.
 
 The first install keeps each file's original beside it. Uninstall reads that backup to tell what
-install added from what was there before, so there is no other record to go stale.
+install added from what was there before, so there is no list of changes to go stale.
 """
 
 import difflib
@@ -11,7 +11,7 @@ from pathlib import Path
 from ...storage.errors import CtxfsError
 from ...storage.workspace import data_folder
 from ..results import is_object
-from . import entries, load, servers, wording
+from . import entries, folders, load, servers, wording
 from .config import files
 from .config.files import ConfigFile
 from .host import Json
@@ -28,8 +28,9 @@ class Change:
     """None stands for no file."""
 
     @property
-    def is_backup(self) -> bool:
-        return self.path.name.endswith(BACKUP_SUFFIX)
+    def is_record(self) -> bool:
+        """Whether the file is there only for uninstall to read."""
+        return self.path.name.endswith((BACKUP_SUFFIX, folders.MARK))
 
     def diff(self) -> list[str]:
         """Without context lines, which often hold other servers' keys."""
@@ -53,12 +54,12 @@ def continuing(
     if not (earlier := servers.invocation_of(entry)):
         return fresh
     replaces = allow and servers.is_from_install(servers.command_of(entry))
-    folders = allow if replaces else (*map(Path, earlier.allow), *allow)
+    allowed = allow if replaces else (*map(Path, earlier.allow), *allow)
     return Installation(
         host,
         data_folder(home or earlier.home),
         workspace or earlier.workspace,
-        tuple(dict.fromkeys(folders)),
+        tuple(dict.fromkeys(allowed)),
         None if earlier.project == load(host).WORKSPACE.get("--project") else earlier.project,
     )
 
@@ -89,7 +90,9 @@ def plan_install(setup: Installation, *, wrap: bool = False) -> list[Change]:
         if not installed:
             changes.append(Change(backup, files.read(backup), file.data))
         changes.append(Change(path, file.data, file.holding(settings).data))
-    return [change for change in changes if change.old != change.new]
+    changes = [change for change in changes if change.old != change.new]
+    marks = folders.marks_to_add(change.path for change in changes)
+    return [Change(mark, None, wording.FOLDER_MARK.encode()) for mark in marks] + changes
 
 
 def plan_uninstall(setup: Installation) -> list[Change]:
@@ -103,6 +106,8 @@ def plan_uninstall(setup: Installation) -> list[Change]:
             new = _without(file, additions, original, host.SERVERS)
             changes.append(Change(path, file.data, new.data))
             changes.append(Change(_backup_of(path), original.data, None))
+    marks = folders.marks_to_remove(host.additions(setup))
+    changes += [Change(mark, files.read(mark), None) for mark in marks]
     return [change for change in changes if change.old != change.new]
 
 
@@ -113,11 +118,11 @@ def apply(changes: list[Change]) -> None:
         for change in changes:
             if files.read(change.path) != change.old:
                 raise CtxfsError(wording.CHANGED_MEANWHILE.format(path=change.path))
-            files.write(change.path, change.new)
+            _write(change.path, change.new)
             done.append(change)
     except CtxfsError:
         for change in reversed(done):
-            files.write(change.path, change.old)
+            _write(change.path, change.old)
         raise
 
 
@@ -131,6 +136,12 @@ def is_installed(settings: Json, key: str) -> bool:
     return any(map(servers.is_from_install, commands)) or any(
         entries.hook_lines(settings.get("hooks"))
     )
+
+
+def _write(path: Path, data: bytes | None) -> None:
+    files.write(path, data)
+    if data is None and path.name == folders.MARK:
+        folders.remove_if_empty(path.parent)
 
 
 def _settings(setup: Installation) -> list[Json]:

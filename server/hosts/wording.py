@@ -32,6 +32,7 @@ UNQUOTABLE = (
     "Install ctxfs, or point --home, at a folder without them."
 )
 
+FOLDER_MARK = "`ctxfs install` created this folder. `ctxfs uninstall` removes it if it is empty.\n"
 DRY_RUN = "Nothing was written. Run this without --dry-run to make these changes."
 INSTALLED = "ctxfs is installed in {title}. {next_step} `ctxfs doctor` checks it."
 ALREADY_INSTALLED = "ctxfs is already installed in {title}. Nothing was changed."

@@ -86,12 +86,46 @@ def test_install_is_repeatable_and_uninstall_restores_every_byte(host, style, se
 
 @pytest.mark.parametrize("platform", ["linux", "darwin", "win32"])
 @pytest.mark.parametrize("host", MODULES)
-def test_files_that_install_created_are_deleted(host, platform, setup_for, home):
+def test_files_and_folders_that_install_created_are_deleted(host, platform, setup_for, home):
     setup = setup_for(host, platform=platform)
     apply(plan_install(setup))
     assert everything_in(home)
     apply(plan_uninstall(setup))
-    assert everything_in(home) == {}
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("host", MODULES)
+def test_an_empty_folder_that_was_there_before_stays(host, setup_for, home):
+    setup = setup_for(host)
+    paths_of(setup)[-1].parent.mkdir(parents=True)
+    before = set(home.rglob("*"))
+    apply(plan_install(setup))
+    apply(plan_uninstall(setup))
+    assert set(home.rglob("*")) == before
+
+
+def test_a_created_folder_that_came_into_use_stays_with_nothing_of_ctxfs(setup_for, home):
+    apply(plan_install(setup_for("opencode")))
+    (theirs := home / ".config/opencode/themes").mkdir()
+    apply(plan_uninstall(setup_for("opencode")))
+    assert set(home.rglob("*")) == {theirs, *theirs.parents[:2]}
+
+
+@pytest.mark.parametrize("order", [("opencode", "vscode"), ("vscode", "opencode")])
+def test_a_folder_that_two_hosts_share_goes_with_the_last(order, setup_for, home):
+    for host in ("opencode", "vscode"):
+        apply(plan_install(setup_for(host)))
+    for host in order:
+        assert plan_uninstall(setup_for("claude-desktop")) == []
+        apply(plan_uninstall(setup_for(host)))
+    assert list(home.iterdir()) == []
+
+
+def test_an_install_that_fails_leaves_no_folder(setup_for, home):
+    changes = plan_install(setup_for("opencode"))
+    with pytest.raises(CtxfsError, match="Another program"):
+        apply([*changes[:-1], replace(changes[-1], old=b"what it held when planned")])
+    assert list(home.iterdir()) == []
 
 
 @pytest.mark.parametrize(
