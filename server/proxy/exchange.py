@@ -163,8 +163,11 @@ def _message(line: bytes, loads: Callable[[str], object]) -> Json:
 
 
 def _parsed(line: bytes, loads: Callable[[str], object]) -> object:
-    """`json` first decodes the whole line, to four times its size if it holds one emoji."""
-    if len(line) > MEGABYTE:
+    """`json` first decodes the whole line, to four times its size if it holds one emoji.
+
+    On many small values it is as quick as pydantic, and spares the look for floats.
+    """
+    if len(line) > MEGABYTE and b'"structuredContent"' not in line:
         import pydantic_core
 
         with contextlib.suppress(ValueError):  # only `json` takes half an emoji, or deep nesting
