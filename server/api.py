@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -89,11 +89,12 @@ class Ctxfs:
         max_tokens: int = defaults.READ_TOKENS,
     ) -> str:
         """Numbered lines of a file, a listing of a folder or glob, or a JMESPath result."""
-        with self.store.reading():
-            reply = replies.read_file(
+        return self._read_back(
+            "read_file",
+            lambda: replies.read_file(
                 self.store, path, start_line, end_line, column, query, max_tokens
-            )
-        return self._read_back("read_file", reply)
+            ),
+        )
 
     def search(
         self,
@@ -105,9 +106,10 @@ class Ctxfs:
         max_tokens: int = defaults.SEARCH_TOKENS,
     ) -> str:
         """The best lines, or with `exact` and `regex` every line."""
-        with self.store.reading():
-            reply = replies.search(self.store, query, path or "/", mode, offset, max_tokens)
-        return self._read_back("search", reply)
+        return self._read_back(
+            "search",
+            lambda: replies.search(self.store, query, path or "/", mode, offset, max_tokens),
+        )
 
     def summarize_transcript(
         self,
@@ -160,15 +162,13 @@ class Ctxfs:
 
     def original(self, path: str) -> bytes:
         """The very bytes that were stored."""
-        with self.store.reading():
-            return self.store.original(self.store.get(path))
+        return self.store.between_erasures(lambda: self.store.original(self.store.get(path)))
 
     def messages(self, session: str) -> list[Any]:
         """A transcript's original messages."""
         from ..summarizer.transcripts import export_messages
 
-        with self.store.reading():
-            return export_messages(self.store, session)
+        return self.store.between_erasures(lambda: export_messages(self.store, session))
 
     @property
     def writer(self) -> Writer | None:
@@ -186,6 +186,7 @@ class Ctxfs:
     def _permitted(self, file: str | Path) -> Path:
         return access.permitted(file, self.store.workspace.project, self._allowed)
 
-    def _read_back(self, tool: str, reply: str) -> str:
+    def _read_back(self, tool: str, read: Callable[[], str]) -> str:
+        reply = self.store.between_erasures(read)
         usage.record(self.store, tool, read_back=tokens.count(reply))
         return reply

@@ -39,7 +39,7 @@ def erase(store: Store, files: Sequence[File], written_before: float = math.inf)
         if doomed:
             schema.start_edition(database)
     if doomed:
-        with shelf.lock(store.workspace):
+        with shelf.claimed(store.workspace):
             _delete_outdated_index(store)
     else:
         follow(store)

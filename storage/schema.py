@@ -64,6 +64,10 @@ def migrate(database: Database) -> None:
             start_edition(database)
 
 
+def edition(database: Database) -> str:
+    return database.run("SELECT edition FROM store")[0][0]
+
+
 def start_edition(database: Database) -> None:
     database.run("UPDATE store SET edition = ?", uuid.uuid4().hex)
 

@@ -7,9 +7,10 @@ version, and appending only adds lines.
 import codecs
 import dataclasses
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from . import limits, pages, paths, progress, schema
 from .content import Content
@@ -20,6 +21,8 @@ from .workspace import Workspace
 
 FILE_COLUMNS = "files.id, path, version, newest, title, size, lines, written"
 _MOST_PAGES_AT_ONCE = 256
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,21 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def reading(self) -> AbstractContextManager[None]:
-        """Makes several reads see one moment. Without it, a file may be gone once it is found."""
-        return self.database.reading()
+    def between_erasures(self, read: Callable[[], _T]) -> _T:
+        """What `read` gives when nothing is erased under it. Else a file could pass for empty.
+
+        A snapshot would do too, but SQLite's log cannot start over while snapshots overlap.
+        """
+        while True:
+            edition = schema.edition(self.database)
+            try:
+                result = read()
+            except Exception:
+                if schema.edition(self.database) == edition:
+                    raise
+            else:
+                if schema.edition(self.database) == edition:
+                    return result
 
     def writing(self) -> AbstractContextManager[None]:
         """Makes several reads and writes one atomic step, with no other writer between them."""
@@ -138,7 +153,7 @@ class Store:
     def get(self, path: str) -> File:
         if file := self.find(path):
             return file
-        if inside := self.files(path):
+        if inside := self.inside(path):
             raise FolderError(paths.normalize(path), inside[0].path)
         raise self.unknown(path)
 
@@ -152,8 +167,12 @@ class Store:
 
     def files(self, scope: str) -> list[File]:
         """The file, or the newest versions in the folder or glob, in order of path."""
-        scope = paths.normalize(scope)
         file = self.find(scope)
+        return ([file] if file else []) + self.inside(scope)
+
+    def inside(self, scope: str) -> list[File]:
+        """As `files`, but never the file of that very name."""
+        scope = paths.normalize(scope)
         start = "/" if paths.is_glob(scope) and scope.count("/") == 1 else paths.fixed_start(scope)
         rows = self.database.run(
             f"SELECT {FILE_COLUMNS} FROM files WHERE path >= ? AND path < ? AND newest = 1"
@@ -165,7 +184,7 @@ class Store:
 
             matches = re2.compile(paths.glob_pattern(scope)).fullmatch
             rows = [row for row in rows if matches(row[1])]
-        return ([file] if file else []) + [File(*row) for row in rows]
+        return [File(*row) for row in rows]
 
     def page_at(self, file: File, line: int) -> Page:
         """The page that holds a line which the file has."""

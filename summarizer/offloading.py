@@ -123,7 +123,7 @@ def _chosen(store: Store, path: str) -> str:
     path = paths.writable(path)
     if f"{path}/".startswith(paths.TRANSCRIPTS) or _AUTOMATIC.fullmatch(path):
         raise wording.ReservedPathError(path)
-    if (found := store.files(path)) and found[0].path != path:
+    if not store.find(path) and store.inside(path):
         raise FolderError(path, f"{path}/notes.md")
     return path
 
@@ -152,7 +152,8 @@ def _in_focus(store: Store, file: File, focus: str, room: int) -> str | None:
     from ..storage.search.ranked import Ranking
     from .replies import best, layout
 
-    with store.reading():
-        results, _ = best.choose(store, Ranking(store, focus, [file], meaning=False), 0, room)
+    results, _ = store.between_erasures(
+        lambda: best.choose(store, Ranking(store, focus, [file], meaning=False), 0, room)
+    )
     pages = ("\n".join(layout.render(results[:n], file)) for n in range(len(results), 0, -1))
     return next((page for page in pages if tokens.fits(page, room)), None)

@@ -24,8 +24,8 @@ def cat(place: Place, path: str, text: bool, messages: bool) -> None:
     if messages:
         data = json.dumps(ctxfs.messages(path), indent=1).encode() + b"\n"
     elif text:
-        with ctxfs.store.reading():
-            data = ctxfs.store.text(ctxfs.store.get(path)).encode()
+        store = ctxfs.store
+        data = store.between_erasures(lambda: store.text(store.get(path))).encode()
     else:
         data = ctxfs.original(path)
     sys.stdout.buffer.write(data)

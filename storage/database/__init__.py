@@ -4,7 +4,8 @@ SQL is written once, as SQLite takes it: `?` for values, keywords in capitals, t
 """
 
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
@@ -36,7 +37,7 @@ class Database(Protocol):
     def reading(self) -> AbstractContextManager[None]:
         """This thread sees the tables as they are at one moment, and must not write to them.
 
-        Inside a writer's turn or another reading, it joins that.
+        Inside a writer's turn, it joins that. Keep it brief: it delays tidying and erasing.
         """
         ...
 
@@ -66,6 +67,15 @@ class Database(Protocol):
     def problems(self) -> list[str]: ...
 
     def close(self) -> None: ...
+
+
+def outwait(is_still_read: Callable[[], object], where: object) -> None:
+    """Waits for the readers on whose account deleted rows are kept."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while is_still_read():
+        if time.monotonic() > deadline:
+            raise wording.LingersError(where, wording.STILL_READ)
+        time.sleep(BRIEF_WAIT_MS / 1000)
 
 
 def named_url() -> str:

@@ -3,12 +3,11 @@
 import contextlib
 import hashlib
 import threading
-import time
 from collections.abc import Generator
 
 import psycopg
 
-from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, dialect, pool, wording
+from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, dialect, outwait, pool, wording
 
 # The lock ends with the transaction, after its rows are visible. A writer that freezes or is cut
 # off loses it, and a server that is set not to flush commits flushes these.
@@ -25,7 +24,6 @@ _CHEAPLY = f"SET LOCAL synchronous_commit = off; SET LOCAL lock_timeout = {BRIEF
 _OLDER_TRANSACTIONS = """
     SELECT 1 FROM "pg_stat_activity" WHERE datname = current_database() AND usesysid IS NOT NULL
     AND greatest(age(backend_xid), age(backend_xmin)) > age(CAST(? AS xid))"""
-_PAUSE_SECONDS = 0.02
 
 
 class Postgres:
@@ -125,11 +123,7 @@ class Postgres:
 
     def erase_deleted(self) -> None:
         [(now,)] = self.run("SELECT pg_current_xact_id()::xid::text")
-        deadline = time.monotonic() + WAIT_SECONDS
-        while self.run(_OLDER_TRANSACTIONS, now):
-            if time.monotonic() > deadline:
-                raise wording.LingersError("PostgreSQL", wording.STILL_READ)
-            time.sleep(_PAUSE_SECONDS)
+        outwait(lambda: self.run(_OLDER_TRANSACTIONS, now), "PostgreSQL")
         # The planner's statistics hold samples of rows too, so they are taken anew.
         for table in self._tables():
             self.run(f'VACUUM (FULL, ANALYZE) "{self._schema}".{table}')

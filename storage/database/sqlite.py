@@ -11,8 +11,10 @@ from pathlib import Path
 
 from .. import limits
 from ..errors import DiskFullError, StoreError, StoreUnusableError
-from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, sqlite_file, wording
+from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, outwait, sqlite_file, wording
 from .sqlite_file import Link
+
+_CHECKPOINT_WAIT_MS = 500
 
 
 class Sqlite:
@@ -37,10 +39,8 @@ class Sqlite:
             self.run(sql, *values)
             return
         self.run("PRAGMA synchronous = NORMAL")
-        self.run(f"PRAGMA busy_timeout = {BRIEF_WAIT_MS}")
-        with contextlib.suppress(StoreUnusableError):
+        with self._waiting_at_most(BRIEF_WAIT_MS), contextlib.suppress(StoreUnusableError):
             self.run(sql, *values)
-        self.run(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
         self.run("PRAGMA synchronous = FULL")
 
     def has_table(self, name: str) -> bool:
@@ -107,15 +107,24 @@ class Sqlite:
             raise wording.LingersError(self.path, wording.NO_ROOM_TO_REWRITE) from error
         finally:
             self.run("PRAGMA temp_store = MEMORY")
-        [(blocked, _, _)] = self.run("PRAGMA wal_checkpoint(TRUNCATE)")
-        if blocked:
-            raise wording.LingersError(self.path, wording.STILL_READ)
+        # One long wait would not do: SQLite gives up at once during another's checkpoint, and
+        # keeps waiting for a reader's slot that newer readers have long taken over.
+        with self._waiting_at_most(_CHECKPOINT_WAIT_MS):
+            outwait(lambda: self.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0], self.path)
 
     def problems(self) -> list[str]:
         return [report for (report,) in self.run("PRAGMA quick_check(5)") if report != "ok"]
 
     def close(self) -> None:
         self._threads = threading.local()
+
+    @contextlib.contextmanager
+    def _waiting_at_most(self, milliseconds: int) -> Generator[None]:
+        self.run(f"PRAGMA busy_timeout = {milliseconds}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
 
     def _transaction(self) -> str | None:
         """The kind of this thread's open transaction."""

@@ -27,7 +27,7 @@ _PAGES_BETWEEN_CHECKS = 256
 _SECONDS_TO_GATHER = 1.5
 
 
-class _ErasedError(Exception):
+class ErasedError(Exception):
     """Text was erased meanwhile, and whoever erased it waits for the lock."""
 
 
@@ -36,6 +36,8 @@ def catch_up(store: Store, gather: float = 0) -> None:
     folder = shelf.folder(store.workspace)
     folder.mkdir(mode=0o700, exist_ok=True)
     while True:
+        if shelf.is_claimed(store.workspace):
+            raise ErasedError
         position = sequence.position(store)
         chain = shelf.volumes(store.workspace, position)
         vectors = shelf.vectors_folder(store.workspace, shelf.series(position))
@@ -82,11 +84,11 @@ def _plan(store: Store, position: sequence.Position, chain: list[Volume]) -> Vol
 
 def _analysed_pages(store: Store, planned: Volume) -> Iterator[tuple[int, dict[bytes, int]]]:
     for n, (page, body) in enumerate(sequence.between(store, planned.after, planned.last)):
-        if (
-            n % _PAGES_BETWEEN_CHECKS == 0
-            and shelf.series(sequence.position(store)) != planned.series
+        if n % _PAGES_BETWEEN_CHECKS == 0 and (
+            shelf.is_claimed(store.workspace)
+            or shelf.series(sequence.position(store)) != planned.series
         ):
-            raise _ErasedError
+            raise ErasedError
         yield page - planned.after, terms.slots_by_term(terms.fold(body.decode(errors="ignore")))
 
 
@@ -104,7 +106,7 @@ def main(home: str, name: str) -> None:
     if not workspace.folder.is_dir():
         return  # deleted since; do not bring it back
     with (
-        contextlib.suppress(TimeoutError, _ErasedError),
+        contextlib.suppress(TimeoutError, ErasedError),
         shelf.lock(workspace).acquire(timeout=0.2),
     ):
         catch_up_with_meaning(Store(workspace), _SECONDS_TO_GATHER)

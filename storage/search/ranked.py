@@ -43,40 +43,22 @@ class Ranking:
         """Without `meaning`, the answer depends on the text alone, not on what is embedded yet."""
         self._store = store
         self._files = None if files is None else {file.id for file in files}
-        corpus = Corpus(store, None if self._files is None else list(self._files))
-        asked = question.without_file_types(
-            question.terms_in(query), lambda suffix: bool(store.files(f"*.{suffix}"))
-        )
-        found = dict(zip(asked, corpus.postings([term.text for term in asked]), strict=True))
-        self.corrected = spelling.correct(corpus, found)
-        """Words of the query that are nowhere, with the near term that was sought instead."""
-        held = {term.word for term, postings in found.items() if len(postings.pages)}
-        self.absent = list(dict.fromkeys(t.word.decode() for t in found if t.word not in held))
-        """Words of the query that are nowhere, and have no near term."""
-        wanted = [
-            (lines.Sought(t.text, t.weight, spelled_out=terms.spelled_out(t.text, t.word)), p)
-            for t, p in found.items()
-        ] + [
-            (lines.Sought(text, 1.0, literal=True), _literal_postings(corpus, text, found))
-            for text in question.literals_in(query)
-        ]
-        wanted = [(item, postings) for item, postings in wanted if len(postings.pages)]
-        self.sought = [
-            replace(item, worth=item.worth * choosing.line_rarity(postings, corpus.size))
-            for item, postings in wanted
-        ]
-        self._pages = self._chosen([(item.worth, p) for item, p in wanted], corpus.size)
-        self._fusion = self._meaning(query, files) if meaning else None
-        self.meaning_share = self._fusion.share if self._fusion else None
-        """How much of the text was searched by meaning too. None if only words were sought."""
         self.complete = False
         """Whether `hits` has looked at every page that holds a term."""
+        # Or the best pages could be replaced between their choice and their fetching.
+        with store.database.reading():
+            self._pages = self._look_up(query)
+            self._fusion = self._meaning(query, files) if meaning else None
+            rounds = self._fetched()
+            self._rounds = itertools.chain(list(itertools.islice(rounds, 1)), rounds)
+        self.meaning_share = self._fusion.share if self._fusion else None
+        """How much of the text was searched by meaning too. None if only words were sought."""
         shelf.keep_up(store)
 
     def hits(self) -> Iterator[Hit]:
         """Lines, best first within each round. It ends once a round has no good line."""
         floor, demanding = 0.0, False
-        for placed in itertools.islice(self._rounds(), weights.MOST_ROUNDS):
+        for placed in itertools.islice(self._rounds, weights.MOST_ROUNDS):
             runs = joined(placed)
             parts = [terms.fold(run.text.removesuffix("\n") + "\n") for run in runs]
             tally = lines.Tally(b"".join(parts), self.sought)
@@ -102,6 +84,33 @@ class Ranking:
             if not good.any():
                 return
 
+    def _look_up(self, query: str) -> Iterator[int]:
+        """Settles what is sought, and returns the pages that hold some of it, best first."""
+        store = self._store
+        corpus = Corpus(store, None if self._files is None else list(self._files))
+        asked = question.without_file_types(
+            question.terms_in(query), lambda suffix: bool(store.files(f"*.{suffix}"))
+        )
+        found = dict(zip(asked, corpus.postings([term.text for term in asked]), strict=True))
+        self.corrected = spelling.correct(corpus, found)
+        """Words of the query that are nowhere, with the near term that was sought instead."""
+        held = {term.word for term, postings in found.items() if len(postings.pages)}
+        self.absent = list(dict.fromkeys(t.word.decode() for t in found if t.word not in held))
+        """Words of the query that are nowhere, and have no near term."""
+        wanted = [
+            (lines.Sought(t.text, t.weight, spelled_out=terms.spelled_out(t.text, t.word)), p)
+            for t, p in found.items()
+        ] + [
+            (lines.Sought(text, 1.0, literal=True), _literal_postings(corpus, text, found))
+            for text in question.literals_in(query)
+        ]
+        wanted = [(item, postings) for item, postings in wanted if len(postings.pages)]
+        self.sought = [
+            replace(item, worth=item.worth * choosing.line_rarity(postings, corpus.size))
+            for item, postings in wanted
+        ]
+        return self._chosen([(item.worth, p) for item, p in wanted], corpus.size)
+
     def _chosen(self, weighted: choosing.Weighted, size: int) -> Iterator[int]:
         """The best pages. Where each term is common, those with all on one line come first."""
         if not weighted:
@@ -125,7 +134,7 @@ class Ranking:
         self._pages = itertools.chain(best, self._pages)
         return fusion.for_query(self._store, query, files, best)
 
-    def _rounds(self) -> Iterator[list[tuple[File, Page]]]:
+    def _fetched(self) -> Iterator[list[tuple[File, Page]]]:
         """The pages, best first, without those that are only in outdated versions."""
         related = self._fusion.pages if self._fusion else []
         pages = (page for page in self._pages if page not in related)

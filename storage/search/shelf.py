@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ _PAGES_WORTH_EMBEDDING = 4
 _VERSION = 1  # raise it when a text's terms or a volume's layout change: the index is then rebuilt
 _VECTORS = "vectors1"  # raise it when a page's passages or their vectors change
 
+_CLAIM = "claim.lock"
 _NAME = re.compile(r"(\w+)-(\d+)-(\d+)-(\d+)-(\w+)")
 
 _running: set[Workspace] = set()
@@ -111,9 +113,26 @@ def discard_vectors(home: Path) -> None:
 
 def lock(workspace: Workspace) -> "BaseFileLock":
     """Held by the one process that may change the folder."""
+    return _file_lock(workspace, "index.lock")
+
+
+@contextlib.contextmanager
+def claimed(workspace: Workspace) -> Generator[None]:
+    """Holds that lock, and makes the indexer let go: under steady writes it never would."""
+    with _file_lock(workspace, _CLAIM), lock(workspace):
+        yield
+
+
+def is_claimed(workspace: Workspace) -> bool:
+    with contextlib.suppress(TimeoutError), _file_lock(workspace, _CLAIM).acquire(blocking=False):
+        return False
+    return True
+
+
+def _file_lock(workspace: Workspace, name: str) -> "BaseFileLock":
     from filelock import FileLock
 
-    return FileLock(workspace.folder / "index.lock", mode=0o600)
+    return FileLock(workspace.folder / name, mode=0o600)
 
 
 def keep_up(store: Store) -> None:

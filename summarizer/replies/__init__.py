@@ -27,7 +27,7 @@ def read_file(
 ) -> str:
     check_budget(budget)
     scope, workspace = paths.normalize(path), store.workspace.name
-    file = None if path.endswith("/") and store.files(scope)[1:] else store.find(scope)
+    file = None if path.endswith("/") and store.inside(scope) else store.find(scope)
     if file and query:
         from ..query import run_query
 
@@ -35,7 +35,9 @@ def read_file(
         return heading + run_query(store.text(file), query, budget - tokens.count(heading) - 1)
     if file:
         return reading.read_lines(store, file, start_line, end_line, column, budget)
-    if not (files := _files_in(store, scope)):
+    if not (files := store.inside(scope)):
+        if scope != "/":
+            raise store.unknown(scope)
         return wording.nothing_stored(workspace)
     if query:
         raise FolderError(scope, files[0].path)

@@ -5,8 +5,8 @@ import functools
 from ...storage.store import File, Store
 from ..formats import rewinds
 from ..formats.values import digest
-from ..summary import Writer, summarize
-from . import carrying, journal
+from ..summary import Cited, Writer, summarize
+from . import carrying, catalogue, journal
 
 
 def summary_of(
@@ -21,17 +21,20 @@ def summary_of(
     cached_key, _, text = (store.memo(file, memo) or "").partition("\n")
     if cached_key == key:
         return text
-    with store.reading():
-        store.get(file.path)  # one that was erased meanwhile must not pass for an empty one
-        history = journal.before(turns, journal.current(journal.load(store, file)))
-        lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
-        entries = journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
+    entries = store.between_erasures(lambda: _entries(store, file.path, turns))
     summary = summarize([c for c in entries if not carrying.is_carried(c)], max_tokens, writer)
     carried = next(filter(carrying.is_carried, entries), None)
     text = carrying.merged(carried, summary.text, max_tokens) if carried else summary.text
     if not summary.fell_back:
         store.set_memo(file, memo, f"{key}\n{text}")
     return text
+
+
+def _entries(store: Store, path: str, turns: int | None) -> list[Cited]:
+    file = catalogue.named(store, path)  # one that was erased must not pass for an empty one
+    history = journal.before(turns, journal.current(journal.load(store, file)))
+    lines = [(m.raw, any(e.fields["kind"] == "user" for e in m.entries)) for m in history]
+    return journal.cited(store, file, [history[n] for n in rewinds.standing(lines)])
 
 
 @functools.cache

@@ -43,6 +43,9 @@ CALLS = {
     "original": lambda ctxfs: ctxfs.original("/a"),
     "exact": lambda ctxfs: ctxfs.search("99", path="/a", mode="exact"),
     "ranked": lambda ctxfs: ctxfs.search("row 300"),
+    "read a transcript": lambda ctxfs: ctxfs.read_file("/transcripts/chat.md"),
+    "exact in a transcript": lambda ctxfs: ctxfs.search("step", mode="exact"),
+    "ranked in a transcript": lambda ctxfs: ctxfs.search("step"),
     "messages": lambda ctxfs: repr(ctxfs.messages("chat")),
     "summary": lambda ctxfs: ctxfs.summarize_transcript(session="chat", max_tokens=900),
 }
@@ -51,8 +54,8 @@ CALLS = {
 def outcome(call, ctxfs):
     try:
         return call(ctxfs)
-    except CtxfsError:
-        return "refused"
+    except CtxfsError as error:
+        return type(error)
 
 
 @contextlib.contextmanager

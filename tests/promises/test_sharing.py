@@ -1,9 +1,14 @@
+import itertools
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from subprocess import PIPE
 
+import pytest
+
 from ctxfs.server.api import Ctxfs
-from ctxfs.storage import integrity
+from ctxfs.storage import erasure, integrity, progress
+from ctxfs.storage.search import indexer, shelf
 
 AGENTS, TURNS = 16, 4
 AGENT = f"""
@@ -49,6 +54,47 @@ def test_processes_that_start_at_once_on_no_folder_lose_and_double_nothing(home)
             assert said == ["The same task", *(f"{name} did {n}" for n in range(TURNS))]
             assert f"/{name}/0" in ctxfs.search(f"{name} noted")
         assert integrity.verify(ctxfs.store) == []
+
+
+def test_an_indexer_that_always_has_work_gives_way_to_an_erasure(ctxfs):
+    ctxfs.offload("a secret", path="/secret")
+    with ThreadPoolExecutor(1) as threads, shelf.lock(ctxfs.store.workspace):
+        erasing = threads.submit(erasure.erase, ctxfs.store, ctxfs.store.files("/secret"))
+        while not shelf.is_claimed(ctxfs.store.workspace):
+            assert not erasing.done()
+            wait([erasing], 0.01)
+        ctxfs.offload("more to index", path="/more")
+        with pytest.raises(indexer.ErasedError):
+            indexer.catch_up(ctxfs.store)
+    assert erasing.result().paths == ["/secret"]
+
+
+@pytest.mark.sqlite
+def test_an_erasure_outwaits_another_s_checkpoint(ctxfs, home, holding):
+    ctxfs.offload("zyzzyva", path="/secret")
+    run, tries = ctxfs.store.database.run, itertools.count()
+
+    def busy_at_first(sql, *values):
+        return [(1, -1, -1)] if "checkpoint" in sql and next(tries) < 3 else run(sql, *values)
+
+    ctxfs.store.database.run = busy_at_first
+    erasure.erase(ctxfs.store, ctxfs.store.files("/secret"))
+    assert holding(home, "zyzzyva") == []
+
+
+@pytest.mark.sqlite
+def test_a_long_search_does_not_keep_the_log_from_starting_over(ctxfs):
+    ctxfs.offload("row\n" * 100_000, path="/rows")
+    blocked = []
+
+    def checkpoint(*_):
+        with Ctxfs() as other:
+            other.store.database.run("PRAGMA busy_timeout = 0")
+            blocked.append(other.store.database.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0])
+
+    with progress.watched_by(checkpoint):
+        ctxfs.search("row", mode="exact")
+    assert set(blocked) == {0}
 
 
 def test_prune_spares_what_is_written_while_it_asks(ctxfs, command):

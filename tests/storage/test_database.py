@@ -122,7 +122,7 @@ def test_an_erasure_reaches_the_index_of_an_idle_replica(postgres, tmp_path, hol
 def test_an_erasure_outwaits_another_workspace_s_reader_so_no_row_lingers(cluster, holding):
     with Ctxfs("red") as red, Ctxfs("blue") as blue, ThreadPoolExecutor(1) as thread:
         red.offload("The word is zyzzyva.", path="/secret")
-        with blue.store.reading():
+        with blue.store.database.reading():
             blue.store.files("/")
             erasing = thread.submit(erasure.erase, red.store, red.store.files("/"))
             wait([erasing], timeout=1)
