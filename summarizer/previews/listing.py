@@ -10,7 +10,7 @@ from ..surroundings.landmarks import suffix
 from . import ends, room, sample, wording
 
 _LONG = r"[-dlbcps][-rwxsStT]{9}\S? .*? (?:\d\d:\d\d(?::\d\d)?|\w{3} +\d\d? +\d{4}) (?P<long>.+)"
-_TREE = r"(?P<branches>(?:[│| ][ \xa0]{3})*+)[├└|`][─-]{2} (?P<leaf>[^@]+|@[^@]+)"
+_TREE = r"(?P<branches>(?:[│| ][ \xa0]{3})*+)[├└|`][─-]{2} (?:\[[^\]]*\]  )?(?P<leaf>[^@]+|@[^@]+)"
 _SIZE_OR_STATUS = r"(?:[\d.,]+[KMGT]?\t|[ MADRU?]{2} |[MAD]\t)?"
 _IN_A_NAME = r"\w.@~+\[\]()\-"
 _NAMES = rf"[{_IN_A_NAME}/\\]++"

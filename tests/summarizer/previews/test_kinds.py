@@ -132,11 +132,14 @@ def test_a_listing_shows_folders_and_types_with_counts():
     "text",
     [
         ".\n├── a\n" + repeated("│   ├── f@N.c\n", 50) + "└── b\n    └── g.c\n",
+        "[4.0K]  .\n├── [4.0K]  a\n"
+        + repeated("│   ├── [  12]  f@N.c\n", 50)
+        + "└── [4.0K]  b\n    └── [  12]  g.c\n",
         "a:\ntotal 8\n"
         + repeated("-rw-r--r-- 1 me me 12 May  1 10:00 f@N.c\n", 50)
         + "\nb:\n-rw-r--r-- 1 me me 12 May  1  2020 my file.c\n",
     ],
-    ids=["tree", "ls"],
+    ids=["tree", "tree -h", "ls"],
 )
 def test_files_are_counted_under_the_folder_that_heads_them(text):
     assert {"a/ ×50", "b/ ×1"} <= set(rows(text))

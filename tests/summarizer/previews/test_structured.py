@@ -134,5 +134,23 @@ def test_a_code_fence_around_a_table_is_no_row():
     assert shown(f"```csv\n{as_table()}```\n").startswith("Table of 900 rows")
 
 
+def test_a_database_s_row_count_is_no_row():
+    assert shown(as_table("|") + "(900 rows)\n").startswith("Table of 900 rows")
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+@pytest.mark.parametrize("strays", [["job 300"], ["job 300", "job 400"]])
+def test_a_quote_that_is_never_closed_hides_no_row(delimiter, strays):
+    table = as_table(delimiter)
+    for note in strays:
+        table = table.replace(note, f'"{note}')
+    assert shown(table).split("\n")[:2] == shown(as_table(delimiter)).split("\n")[:2]
+
+
+def test_an_escaped_bar_is_part_of_its_cell():
+    table = as_table("|").replace("job 3", "job \\| 3")
+    assert shown(table).split("\n")[:2] == shown(as_table("|")).split("\n")[:2]
+
+
 def test_rows_of_another_width_are_counted():
     assert "1 row with another number of cells, the first at line 902" in shown(as_table() + "9,o")
