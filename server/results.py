@@ -172,6 +172,6 @@ def _without(value: object, wholes: list[object], payloads: set[str]) -> object:
 def _parsed(text: str) -> object:
     """The JSON value that a text spells, else the text."""
     try:
-        return json.loads(text)
+        return spelling.loads(text)
     except (ValueError, RecursionError):
         return text

@@ -17,7 +17,12 @@ class Number:
         self.spelling = spelling
 
     def __eq__(self, other: object) -> bool:
-        return other == float(self.spelling)
+        """By every digit: a rounded copy is no repeat."""
+        from decimal import Decimal
+
+        if isinstance(other, Number):
+            return Decimal(other.spelling) == Decimal(self.spelling)
+        return type(other) in (int, float) and self == Number(repr(other))
 
     def __hash__(self) -> int:
         return hash(float(self.spelling))

@@ -190,6 +190,18 @@ def test_numbers_in_structured_content_are_stored_as_they_were_spelled(wire, sto
     assert stored(store, json.loads(line)["result"]["content"][0]["text"]) == rows
 
 
+@pytest.mark.parametrize(
+    ("said", "exact", "is_repeat"),
+    [("2.5", "2.50", True), ("2.50", "2.50", True), ("0.1", "0.10000000000000000001", False)],
+)
+def test_structured_content_is_a_repeat_only_if_every_digit_is(wire, store, said, exact, is_repeat):
+    rows, exact_rows = (f"[{', '.join([number] * 3000)}]" for number in (said, exact))
+    result = f'{{"content":{json.dumps([text(rows)])},"structuredContent":{exact_rows}}}'
+    line = answered(wire(), f'{{"id":1,"result":{result}}}\n')
+    kept = stored(store, json.loads(line)["result"]["content"][0]["text"])
+    assert kept == (rows if is_repeat else f"{rows}\n{exact_rows}")
+
+
 def test_no_saving_is_counted_for_a_result_that_passes_after_part_of_it_was_stored(
     wire, store, log, monkeypatch
 ):
