@@ -59,7 +59,7 @@ class Store:
     def between_erasures(self, read: Callable[[], _T]) -> _T:
         """What `read` gives when nothing is erased under it. Else a file could pass for empty.
 
-        A snapshot would do too, but SQLite's log cannot start over while snapshots overlap.
+        A snapshot would do too, but a long one holds up erasures and makes SQLite's log grow.
         """
         while True:
             edition = schema.edition(self.database)

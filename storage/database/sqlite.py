@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Generator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -15,6 +16,7 @@ from . import BRIEF_WAIT_MS, WAIT_SECONDS, Row, outwait, sqlite_file, wording
 from .sqlite_file import Link
 
 _CHECKPOINT_WAIT_MS = 500
+_SECONDS_FOR_SNAPSHOTS_TO_END = 2
 
 
 class Sqlite:
@@ -49,7 +51,7 @@ class Sqlite:
     @contextlib.contextmanager
     def inspecting(self) -> Generator[None]:
         """A connection that may write would, on closing, fold a crash's log into the file."""
-        if sqlite_file.has_log(self.path):
+        if sqlite_file.log_bytes(self.path):
             try:
                 self._threads.link = Link(self.path, read_only=True)
             except (sqlite3.DatabaseError, OSError) as error:
@@ -62,7 +64,10 @@ class Sqlite:
             yield
 
     def reading(self) -> AbstractContextManager[None]:
-        return contextlib.nullcontext() if self._transaction() else self._begin("DEFERRED")
+        if self._transaction():
+            return contextlib.nullcontext()
+        self._let_log_start_over()
+        return self._begin("DEFERRED")
 
     @contextlib.contextmanager
     def writing(self) -> Generator[None]:
@@ -146,6 +151,15 @@ class Sqlite:
         if not link or not (self._transaction() or link.leads_to(self.path)):
             link = self._threads.link = Link(self.path)
         return link.connection
+
+    def _let_log_start_over(self) -> None:
+        """It grows for as long as snapshots overlap. So once it is large, new ones wait."""
+        deadline = time.monotonic() + _SECONDS_FOR_SNAPSHOTS_TO_END
+        while sqlite_file.log_bytes(self.path) > 2 * sqlite_file.USUAL_LOG_BYTES:
+            [(busy, logged, copied)] = self.run("PRAGMA wal_checkpoint(PASSIVE)")
+            if (not busy and copied == logged) or time.monotonic() > deadline:
+                return
+            time.sleep(BRIEF_WAIT_MS / 1000)
 
     def _keep_log(self) -> None:
         """A copy that SQLite made as a backup has none, so its readers would block its writers."""

@@ -9,6 +9,7 @@ from .. import limits
 from ..errors import StoreError
 from . import WAIT_SECONDS, wording
 
+USUAL_LOG_BYTES = 4 * limits.MEGABYTE
 _SMALLEST_PAGE = 512
 _UNWRITTEN_KILOBYTES = 16_000
 
@@ -24,7 +25,7 @@ class Link:
         self.connection = _connect(path, "ro" if read_only else "rw")
         self.connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-            f"PRAGMA journal_size_limit = {4 * limits.MEGABYTE};"
+            f"PRAGMA journal_size_limit = {USUAL_LOG_BYTES};"
             # Up to here, a write reaches the disk only at its commit, while its preview is made.
             f"PRAGMA cache_spill = -{_UNWRITTEN_KILOBYTES};"
             # A statement that adds many pages would else need a file outside the data folder.
@@ -51,7 +52,7 @@ def create(path: Path) -> None:
     with FileLock(path.with_suffix(".lock"), WAIT_SECONDS, mode=0o600):
         if path.exists():
             return
-        if has_log(path):
+        if log_bytes(path):
             raise StoreError(path, wording.ONLY_LOG)
         draft = path.with_suffix(".new")
         for left in path.parent.glob(f"{draft.name}*"):
@@ -63,11 +64,11 @@ def create(path: Path) -> None:
         draft.rename(path)
 
 
-def has_log(path: Path) -> bool:
+def log_bytes(path: Path) -> int:
     try:
-        return path.with_name(f"{path.name}-wal").stat().st_size > 0
+        return path.with_name(f"{path.name}-wal").stat().st_size
     except FileNotFoundError:
-        return False
+        return 0
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:

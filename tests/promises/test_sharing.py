@@ -1,4 +1,6 @@
+import contextlib
 import itertools
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -8,12 +10,14 @@ import pytest
 
 from ctxfs.server.api import Ctxfs
 from ctxfs.storage import erasure, integrity, progress
+from ctxfs.storage.content import Content
 from ctxfs.storage.search import indexer, shelf
 
 AGENTS, TURNS = 16, 4
 AGENT = f"""
 import sys
 from ctxfs.storage import content, workspace
+from ctxfs.storage.content import Content
 from ctxfs.storage.search import grep
 from ctxfs.storage.store import Store
 from ctxfs.summarizer.formats import read_messages
@@ -95,6 +99,22 @@ def test_a_long_search_does_not_keep_the_log_from_starting_over(ctxfs):
     with progress.watched_by(checkpoint):
         ctxfs.search("row", mode="exact")
     assert set(blocked) == {0}
+
+
+@pytest.mark.sqlite
+def test_snapshots_that_would_always_overlap_let_a_large_log_start_over(ctxfs, monkeypatch):
+    log = ctxfs.store.workspace.folder / "store.db-wal"
+    with Ctxfs() as other, contextlib.ExitStack() as older:
+        older.enter_context(other.store.database.reading())
+        other.store.files("/")
+        ctxfs.store.write("/large", Content(os.urandom(5_000_000).hex()))
+        monkeypatch.setattr("time.sleep", lambda _: older.close())
+        with ctxfs.store.database.reading():
+            ctxfs.store.files("/")
+            older.close()
+            assert log.stat().st_size > 10_000_000
+            other.store.write("/small", Content("text"))
+            assert log.stat().st_size < 5_000_000
 
 
 def test_prune_spares_what_is_written_while_it_asks(ctxfs, command):
