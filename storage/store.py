@@ -59,18 +59,19 @@ class Store:
     def between_erasures(self, read: Callable[[], _T]) -> _T:
         """What `read` gives when nothing is erased under it. Else a file could pass for empty.
 
-        A snapshot would do too, but a long one holds up erasures and makes SQLite's log grow.
+        Only a second try gets a snapshot, which holds up erasures and makes SQLite's log grow.
         """
-        while True:
-            edition = schema.edition(self.database)
-            try:
-                result = read()
-            except Exception:
-                if schema.edition(self.database) == edition:
-                    raise
-            else:
-                if schema.edition(self.database) == edition:
-                    return result
+        edition = schema.edition(self.database)
+        try:
+            result = read()
+        except Exception:
+            if schema.edition(self.database) == edition:
+                raise
+        else:
+            if schema.edition(self.database) == edition:
+                return result
+        with self.database.reading():
+            return read()
 
     def writing(self) -> AbstractContextManager[None]:
         """Makes several reads and writes one atomic step, with no other writer between them."""

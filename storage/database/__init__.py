@@ -37,7 +37,7 @@ class Database(Protocol):
     def reading(self) -> AbstractContextManager[None]:
         """This thread sees the tables as they are at one moment, and must not write to them.
 
-        Inside a writer's turn, it joins that. Keep it brief: it delays tidying and erasing.
+        It joins a writer's turn or another reading. Keep it brief: it delays tidying and erasing.
         """
         ...
 

@@ -102,3 +102,10 @@ def test_a_call_comes_out_as_if_the_other_had_come_before_or_after(ctxfs, call, 
             if not came:
                 break
     assert moment > 0
+
+
+def test_a_read_ends_although_something_is_erased_during_every_try(ctxfs):
+    tries = []
+    with Ctxfs() as other:
+        ctxfs.store.between_erasures(lambda: tries.append((ctxfs.store.files("/"), delete(other))))
+    assert len(tries) == 2
