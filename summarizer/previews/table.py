@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice
 
 from ...storage.text import one_line, split_lines, undecorated
-from ..surroundings import landmarks, tables
-from ..surroundings.tables import Layout, Rows
+from ..surroundings import landmarks, table_rows, tables
+from ..surroundings.table_rows import Rows
+from ..surroundings.tables import Layout
 from . import excerpt, outliers, room, sample, wording
 from .outliers import Column, Outlier, Severity
 
@@ -23,10 +24,13 @@ def preview(text: str, name: str, budget: int) -> str | None:
         return None
     lines = split_lines(undecorated(text))
     first, width = layout.first, len(layout.first.cells)
-    rows = tables.rows(lines, layout.delimiter, first.end if layout.has_header else first.start)
+    rows = table_rows.rows(lines, layout.delimiter, first.end if layout.has_header else first.start)
     widths = list(map(len, rows.cells))
     if not rows or (landmarks.suffix(name) not in tables.SUFFIXES and _goes_on(widths, width)):
         return None
+    while layout.delimiter == "|" and len(widths) > 1 and widths[-1] == 1:
+        widths.pop()  # a database's row count and prompt, or prose
+    rows = rows.first(len(widths))
     uneven = list(compress(rows.starts, map(width.__ne__, widths)))
     columns = _columns(layout, rows.cells)
     found = outliers.find(columns)

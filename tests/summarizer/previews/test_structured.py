@@ -134,22 +134,33 @@ def test_a_code_fence_around_a_table_is_no_row():
     assert shown(f"```csv\n{as_table()}```\n").startswith("Table of 900 rows")
 
 
-def test_a_database_s_row_count_is_no_row():
-    assert shown(as_table("|") + "(900 rows)\n").startswith("Table of 900 rows")
+def drawn(form, rule):
+    head, *body = (form.format(*row) for row in [JOBS[0], *(job.values() for job in JOBS)])
+    return "\n".join([head, rule, *body, ""])
 
 
-@pytest.mark.parametrize("delimiter", [",", "\t"])
-@pytest.mark.parametrize("strays", [["job 300"], ["job 300", "job 400"]])
-def test_a_quote_that_is_never_closed_hides_no_row(delimiter, strays):
-    table = as_table(delimiter)
-    for note in strays:
-        table = table.replace(note, f'"{note}')
-    assert shown(table).split("\n")[:2] == shown(as_table(delimiter)).split("\n")[:2]
+MARKDOWN = drawn("| {} | {} | {} |", "|---|---|---|")
+ODD_TABLES = {
+    "psql": drawn(" {} | {} | {}", "---+---+---") + "(900 rows)\n\nTime: 3.1 ms\n",
+    "mysql": drawn("| {} | {} | {} |", "+---+---+---+") + "900 rows in set (0.01 sec)\n",
+    "escaped bar": MARKDOWN.replace("job 3", "job \\| 3"),
+    "indented": drawn("  | {} | {} | {} |", "  |---|---|---|"),
+    "no closing bar": drawn("| {} | {} | {}", "|---|---|---"),
+    "bars and a backslash": as_table("|").replace("33|", "33\\|"),
+    "bars and quotes": as_table("|", rows=[{**job, "note": "a|b\nc"} for job in JOBS]),
+    "a quote never closed": as_table().replace("job 300", '"job 300'),
+    "two never closed": as_table().replace("job 300", '"job 300').replace("job 400", '"job 400'),
+    "one in the first row": as_table("\t").replace("job 0", '"job 0'),
+    "inches": as_table("\t").replace("job 300", '"job 300').replace("job 400", 'job 400"'),
+    "a space after a quote": as_table().replace("333,failed", '"3\n33" ,failed'),
+}
 
 
-def test_an_escaped_bar_is_part_of_its_cell():
-    table = as_table("|").replace("job 3", "job \\| 3")
-    assert shown(table).split("\n")[:2] == shown(as_table("|")).split("\n")[:2]
+@pytest.mark.parametrize("table", ODD_TABLES.values(), ids=ODD_TABLES)
+def test_rows_and_failures_are_counted_however_the_table_was_written(table):
+    size, counts = shown(table).split("\n")[:2]
+    assert size.startswith("Table of 900 rows and 3 columns")
+    assert counts == 'Counts of status: "ok" ×898, "failed" ×2'
 
 
 def test_rows_of_another_width_are_counted():
