@@ -1,5 +1,6 @@
 """The commands that turn search by meaning on and off."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -68,7 +69,8 @@ def _embed_now(store: Store) -> None:
     from ...storage.search import indexer
 
     os.umask(0o077)
-    with progress_bar(), shelf.lock(store.workspace):
+    # After an erasure, the indexer that it starts does the rest.
+    with contextlib.suppress(indexer.ErasedError), progress_bar(), shelf.lock(store.workspace):
         indexer.catch_up_with_meaning(store)
 
 
