@@ -88,7 +88,7 @@ def test_an_erasure_outwaits_another_s_checkpoint(ctxfs, home, holding):
 
 @pytest.mark.sqlite
 def test_a_long_search_does_not_keep_the_log_from_starting_over(ctxfs):
-    ctxfs.offload("row\n" * 100_000, path="/rows")
+    ctxfs.store.write("/rows", Content("row\n" * 100_000))  # starts no indexer, which would read
     blocked = []
 
     def checkpoint(*_):
