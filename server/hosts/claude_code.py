@@ -58,7 +58,7 @@ def respond(event: Json, core: Core) -> Json | None:
     # Cursor and VS Code run these hooks too, with payloads of their own.
     if "cursor_version" in event or "timestamp" in event:
         return None
-    core = core.within(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd"))
+    core.move_to(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd"))
     name = event.get("hook_event_name")
     if name == "PostToolUse":
         response = _replaced(event, core)

@@ -59,7 +59,8 @@ def obstacles(settings: list[Json]) -> list[str]:
 
 
 def respond(event: Json, core: Core) -> Json | None:
-    core, name = core.within(event.get("cwd")), event.get("hook_event_name")
+    core.move_to(event.get("cwd"))
+    name = event.get("hook_event_name")
     if name == "PostToolUse":
         text = _stand_in(event, core)
         return {"continue": False, "stopReason": text} if text else None

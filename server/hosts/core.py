@@ -24,10 +24,9 @@ class Core:
         self._stand_ins = results.StandIns()
         self._open_store: Store | None = None
 
-    def within(self, project: str | None) -> Core:
-        """Moves to the host's project, unless the command line named one."""
+    def move_to(self, project: str | None) -> None:
+        """The host's project, unless the command line named one."""
         self._project = self._project or project
-        return self
 
     def count_savings(self) -> None:
         self._stand_ins.count_savings()

@@ -35,7 +35,7 @@ def respond(event: Json, core: Core) -> Json:
     """Cursor wants JSON even when there is nothing to say."""
     # A hook of the user's own starts in ~/.cursor. On Windows a root is written /c:/project.
     root: str = (event.get("workspace_roots") or ["~"])[0]
-    core = core.within(root.removeprefix("/") if os.name == "nt" and root[2:3] == ":" else root)
+    core.move_to(root.removeprefix("/") if os.name == "nt" and root[2:3] == ":" else root)
     tool, name = event.get("tool_name", ""), event.get("hook_event_name")
     if name == "preCompact":
         core.record(event["conversation_id"], event.get("transcript_path"))

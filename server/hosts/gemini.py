@@ -27,7 +27,7 @@ _SHELL_STATUS = re.compile(
     r"(?:\nExit Code: .{,20})?(?:\nSignal: .{,20})?"
     r"(?:\nBackground PIDs: .{,200})?(?:\nProcess Group PGID: .{,20})?\Z"
 )
-_SHELL_STATUS_WIDTH = 400  # more than that can match
+_SHELL_STATUS_WIDTH = 400  # more than the longest match
 # No event follows a compaction. This turn, which Gemini CLI puts after its summary, shows one.
 _AFTER_COMPACTION = {"role": "model", "content": "Got it. Thanks for the additional context!"}
 
@@ -57,7 +57,8 @@ def obstacles(settings: list[Json]) -> list[str]:
 
 
 def respond(event: Json, core: Core) -> Json | None:
-    core, name = core.within(event.get("cwd")), event.get("hook_event_name")
+    core.move_to(event.get("cwd"))
+    name = event.get("hook_event_name")
     if name == "AfterTool":
         text = _replaced(event, core)
         return _delivery(text, event) if text else None

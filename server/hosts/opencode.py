@@ -44,7 +44,7 @@ def obstacles(settings: list[Json]) -> list[str]:
 
 def respond(event: Json, core: Core) -> Json | None:
     """For a tool call, the fields of its output to overwrite."""
-    core = core.within(event.get("directory"))
+    core.move_to(event.get("directory"))
     if "messages" in event:
         return {"summary": core.summary(event["sessionID"], None, event["messages"])}
     return _replaced(event, core) if "tool" in event else None

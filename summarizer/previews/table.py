@@ -19,7 +19,7 @@ _NAME_WIDTH, _ROW_WIDTH = 40, 160
 
 
 def preview(text: str, name: str, budget: int) -> str | None:
-    layout = tables.layout(name, sample.start(text, _START).split("\n", tables.SAMPLE_LINES))
+    layout = tables.layout(name, sample.start(text, _START).split("\n", table_rows.SAMPLE_LINES))
     if not layout:
         return None
     lines = split_lines(undecorated(text))

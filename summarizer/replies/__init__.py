@@ -27,7 +27,8 @@ def read_file(
 ) -> str:
     check_budget(budget)
     scope, workspace = paths.normalize(path), store.workspace.name
-    file = None if path.endswith("/") and store.inside(scope) else store.find(scope)
+    named_as_folder = store.inside(scope) if path.endswith("/") else []
+    file = None if named_as_folder else store.find(scope)
     if file and query:
         from ..query import run_query
 
@@ -35,7 +36,7 @@ def read_file(
         return heading + run_query(store.text(file), query, budget - tokens.count(heading) - 1)
     if file:
         return reading.read_lines(store, file, start_line, end_line, column, budget)
-    if not (files := store.inside(scope)):
+    if not (files := named_as_folder or store.inside(scope)):
         if scope != "/":
             raise store.unknown(scope)
         return wording.nothing_stored(workspace)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
-_OPENING_LINES = 40
+SAMPLE_LINES = 40
+"""A table's layout is judged on these alone."""
 _RULE = re.compile(r"[+|=: ]*+-[-+|=: ]*+|```\w*")
 _RULE_STARTS = "+|=:-`"
 _DRAWN = re.compile(r"[+|=: ]*+-[-+|=:\s]*+| *\|.*\|\s*")  # a rule, or a row in a frame
@@ -44,7 +45,7 @@ class Rows:
 
 def rows(lines: Sequence[str], delimiter: str, start: int = 0) -> Rows:
     """Those from line `start` that hold anything: not blank ones, rules or a code fence."""
-    is_drawn = delimiter == "|" and any(map(_DRAWN.fullmatch, lines[:_OPENING_LINES]))
+    is_drawn = delimiter == "|" and any(map(_DRAWN.fullmatch, lines[:SAMPLE_LINES]))
     edges, parsed = _drawn(lines) if is_drawn else _quoted(lines, delimiter)
     kept = [
         n >= start and held and not (held[0] in _RULE_STARTS and _RULE.fullmatch(lines[n].rstrip()))

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import landmarks
-from .table_rows import Row, rows
+from .table_rows import SAMPLE_LINES, Row, rows
 
-SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 16_000
 _DELIMITERS = "\t;,|"  # in a tie the first wins: commas are also decimal marks and punctuation
 SUFFIXES = frozenset({"csv", "tsv", "psv", "tab"})

@@ -17,7 +17,6 @@ AGENTS, TURNS = 16, 4
 AGENT = f"""
 import sys
 from ctxfs.storage import content, workspace
-from ctxfs.storage.content import Content
 from ctxfs.storage.search import grep
 from ctxfs.storage.store import Store
 from ctxfs.summarizer.formats import read_messages
